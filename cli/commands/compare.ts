@@ -1,0 +1,5 @@
+import { Command } from 'commander';
+
+export const compare: Command = new Command('compare').action(() => {
+  throw new Error('Not built yet');
+});

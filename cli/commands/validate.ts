@@ -1,0 +1,5 @@
+import { Command } from 'commander';
+
+export const validate: Command = new Command('validate').action(() => {
+  throw new Error('Not built yet');
+});

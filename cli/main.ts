@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import packageJson from '../package.json' with { type: 'json' };
+import { isInputError } from '../shared/core/errors.ts';
+import { compare } from './commands/compare.ts';
+import { inspect } from './commands/inspect.ts';
+import { models } from './commands/models.ts';
+import { predict } from './commands/predict.ts';
+import { promote } from './commands/promote.ts';
+import { reproduce } from './commands/reproduce.ts';
+import { runs } from './commands/runs.ts';
+import { sample } from './commands/sample.ts';
+import { serve } from './commands/serve.ts';
+import { train } from './commands/train.ts';
+import { validate } from './commands/validate.ts';
+
+// Each command imports its work only when it runs, which keeps start-up and --help quick.
+const program = new Command('strokecast')
+  .description(packageJson.description)
+  .version(packageJson.version)
+  .exitOverride();
+for (const command of [train, predict, serve, inspect, validate, compare, reproduce, runs, models, promote, sample]) {
+  program.addCommand(command.copyInheritedSettings(program));
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    console.error(`strokecast: ${(error as Error).message}`);
+    process.exitCode = isInputError(error) ? 2 : 1;
+  }
+}

@@ -1,0 +1,62 @@
+export function sigmoid(logOdds: number): number {
+  return 1 / (1 + Math.exp(-logOdds));
+}
+
+/** Log-odds, kept finite for a probability of 0 or 1. */
+export function logit(probability: number, floor = 1e-9): number {
+  const kept = clamp(probability, floor, 1 - floor);
+  return Math.log(kept / (1 - kept));
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.max(low, Math.min(high, value));
+}
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let index = 0; index < values.length; index++) total += values[index];
+  return total;
+}
+
+export function mean(values: ArrayLike<number>): number {
+  return sum(values) / values.length;
+}
+
+/** The population standard deviation. */
+export function standardDeviation(values: ArrayLike<number>): number {
+  const centre = mean(values);
+  let squares = 0;
+  for (let index = 0; index < values.length; index++) squares += (values[index] - centre) ** 2;
+  return Math.sqrt(squares / values.length);
+}
+
+/** Linear interpolation between order statistics, as in NumPy and R's type 7. */
+export function quantile(sorted: ArrayLike<number>, share: number): number {
+  const position = (sorted.length - 1) * share;
+  const below = Math.floor(position);
+  return sorted[below] + (sorted[Math.ceil(position)] - sorted[below]) * (position - below);
+}
+
+/** 0, 1, …, `length` - 1. */
+export function range(length: number): Int32Array {
+  const indices = new Int32Array(length);
+  for (let index = 0; index < length; index++) indices[index] = index;
+  return indices;
+}
+
+/** The indices below `length` that pass the test. */
+export function where(length: number, test: (index: number) => boolean): Int32Array {
+  const indices = new Int32Array(length);
+  let count = 0;
+  for (let index = 0; index < length; index++) if (test(index)) indices[count++] = index;
+  return indices.slice(0, count);
+}
+
+type Numbers = Float64Array | Float32Array | Int32Array | Uint8Array;
+
+/** The values at the given indices, in an array of the same type. */
+export function take<Values extends Numbers>(values: Values, indices: ArrayLike<number>): Values {
+  const taken = new (values.constructor as new (length: number) => Values)(indices.length);
+  for (let index = 0; index < indices.length; index++) taken[index] = values[indices[index]];
+  return taken;
+}

@@ -1,0 +1,44 @@
+import type { Field } from '../core/cohort.ts';
+import type { Matrix } from '../core/matrix.ts';
+import type { Metrics } from '../core/summary.ts';
+
+/** What training makes. It is data, never code, and holds no patient's row. */
+export interface TrainedModel {
+  outcome: {
+    target: string;
+    positive: string;
+    negative: string;
+    /** What is predicted and over what period, where settings say. */
+    meaning: string | null;
+    period: string | null;
+  };
+  /** The training table's identifier column, which `predict` copies to its output. */
+  identifier: string | null;
+  /** What a caller must send. */
+  fields: Field[];
+  selected: string[];
+  threshold: number;
+  training: { rows: number; events: number };
+  /** Prepared features of a few equally weighted groups of patients, each an average of at least 10. */
+  background: Matrix;
+  preparation: unknown;
+  ensemble: unknown;
+}
+
+/** A trained model with its nested figures. The version is a hash of everything else. */
+export interface Model extends TrainedModel {
+  version: string;
+  metrics: Metrics;
+}
+
+/** Scores patients. Pure and synchronous: a patient's risk does not depend on the others in the batch. */
+export interface Scorer {
+  /** Patients in the layout of `Cohort.columns`, one array per field of the model, to risks. */
+  risks(columns: ArrayLike<number>[]): Float64Array;
+  /** The first half of `risks`: impute, encode and scale. */
+  prepare(columns: ArrayLike<number>[]): Matrix;
+  /** The second half: members, stack, vote and calibration. */
+  risksOfFeatures(features: Matrix): Float64Array;
+  /** For each field, its features in a prepared row. */
+  featuresOfField: number[][];
+}

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { InputError } from '../core/errors.ts';
+import { readingSettings } from '../table/settings.ts';
+
+/** The one settings schema, for the CLI, the library and the cloud. */
+export const settingsSchema = readingSettings.extend({
+  $schema: z.string().optional(),
+  outcome: z
+    .strictObject({
+      meaning: z.string().optional().describe('What is predicted, such as "a first ischaemic stroke".'),
+      period: z.string().optional().describe('Over what time, such as "within five years".'),
+    })
+    .prefault({}),
+  seed: z.int().min(0).default(1).describe('The same file, settings and seed give the same model.'),
+  folds: z.int().min(2).max(10).default(5).describe('Outer folds, which give the figures.'),
+  impute: z.enum(['model', 'mean']).default('model').describe('Neighbours and forests, or mean and mode.'),
+  useMissingness: z.boolean().default(false).describe('Let the absence of a value change the risk.'),
+  resampler: z.string().default('smote'),
+  selector: z.string().default('bpso'),
+  search: z
+    .strictObject({
+      population: z.int().min(2).max(100).default(12).describe('Particles, or individuals.'),
+      iterations: z.int().min(1).max(100).default(50),
+      patience: z.int().min(1).default(10).describe('Stop after this many iterations without a better cost.'),
+    })
+    .prefault({}),
+  members: z.array(z.string()).min(1).default(['forest', 'xgboost', 'svm', 'shallow-boosting', 'splines']),
+  gridSearch: z.boolean().default(false).describe("Search the first paper's grids, inside the folds."),
+  compact: z.boolean().default(false).describe('Put every member on the selected columns.'),
+  voting: z.enum(['soft', 'hard']).default('soft'),
+  sensitivity: z.number().gt(0).lt(1).default(0.8).describe('The share of events that the threshold catches.'),
+  threshold: z.number().gt(0).lt(1).optional().describe('A fixed threshold, in place of one set by sensitivity.'),
+  subgroups: z.array(z.string()).default([]).describe('Further columns by which the report splits its figures.'),
+  promotion: z.enum(['automatic', 'manual']).default('automatic'),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+export type SettingsInput = z.input<typeof settingsSchema>;
+
+export function parseSettings(input: unknown): Settings {
+  const result = settingsSchema.safeParse(input);
+  if (result.success) return result.data;
+  const faults = result.error.issues.map((issue) =>
+    issue.code === 'unrecognized_keys'
+      ? `unknown setting ${issue.keys.map((key) => `"${[...issue.path, key].join('.')}"`).join(', ')}`
+      : `"${issue.path.join('.')}": ${issue.message}`,
+  );
+  throw new InputError(`The settings are not valid: ${faults.join('; ')}. docs/settings.md lists what is allowed.`);
+}

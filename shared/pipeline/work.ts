@@ -1,0 +1,66 @@
+import { fromBytes, toBytes } from '../core/bytes.ts';
+import type { Cohort } from '../core/cohort.ts';
+import type { HeldOut } from '../core/held-out.ts';
+import type { DataSummary, Metrics, Notice } from '../core/summary.ts';
+import type { Model, TrainedModel } from '../model/model.ts';
+import { keys } from '../store/keys.ts';
+import type { Store } from '../store/store.ts';
+import type { Settings } from './settings.ts';
+
+/** The name of something that a stage leaves under `work/ID/`, typed by what it holds. */
+export type Artifact<Value> = string & { readonly holds?: Value };
+
+/** What is known of a run once its table is read. Small: it holds no patient rows. */
+export interface RunInput {
+  /** The model's name in the store. */
+  name: string;
+  /** The upload's file name. */
+  file: string;
+  /** When the upload was made, in ISO 8601. The registry orders runs by it. */
+  uploadedAt: string;
+  settings: Settings;
+  data: DataSummary;
+  warnings: Notice[];
+  /** SHA-256 of the parsed table, however it was saved. */
+  dataHash: string;
+}
+
+export interface Evaluated {
+  model: Model;
+  logistic: Metrics;
+  /** The audit's warnings, and what training had to say. */
+  warnings: Notice[];
+}
+
+/** What one part of the workflow hands to the next. */
+export const handovers = {
+  input: 'input' as Artifact<RunInput>,
+  cohort: 'cohort' as Artifact<Cohort>,
+  trained: 'trained' as Artifact<{ model: TrainedModel; heldOut: HeldOut; notices: Notice[] }>,
+  evaluated: 'evaluated' as Artifact<Evaluated>,
+};
+
+/** A run's scratch data. Artifacts never change, so retrying a task and resuming a run are both replay. */
+export interface Work {
+  store: Store;
+  runId: string;
+  read<Value>(artifact: Artifact<Value>): Promise<Value>;
+  /** Makes and stores the artifact, unless it exists. */
+  once<Value>(artifact: Artifact<Value>, make: () => Promise<Value> | Value): Promise<void>;
+}
+
+export function openWork(store: Store, runId: string): Work {
+  const key = (artifact: string): string => keys.work(runId) + artifact;
+  return {
+    store,
+    runId,
+    async read<Value>(artifact: Artifact<Value>): Promise<Value> {
+      const bytes = await store.read(key(artifact));
+      if (!bytes) throw new Error(`${store.locate(key(artifact))} is gone. Start the run again.`);
+      return fromBytes<Value>(bytes);
+    },
+    async once(artifact, make) {
+      if (!(await store.has(key(artifact)))) await store.create(key(artifact), toBytes(await make()));
+    },
+  };
+}
