@@ -11,9 +11,13 @@ export const keys = {
   /** Every figure of the report, as JSON. */
   runFigures: (runId: string): string => `runs/${runId}/report.json`,
   log: (name: string): string => `models/${name}/log/`,
+  logEntry: (name: string, number: number): string => `models/${name}/log/${String(number).padStart(6, '0')}.json`,
   versions: (name: string): string => `models/${name}/versions/`,
   model: (name: string, version: string): string => `models/${name}/versions/${version}/model.strokecast`,
   report: (name: string, version: string): string => `models/${name}/versions/${version}/report.html`,
+  versionRecord: (name: string, version: string): string => `models/${name}/versions/${version}/version.json`,
+  /** Why the gate last held the version back. */
+  heldBack: (name: string, version: string): string => `models/${name}/held-back/${version}.json`,
   /** Outside `models/`, so that inference cannot read them. */
   fingerprints: (name: string, version: string): string => `private/${name}/${version}/fingerprints`,
 };

@@ -1,5 +1,9 @@
+import { decodeModel } from '../model/file.ts';
 import type { Model } from '../model/model.ts';
-import type { Store } from './store.ts';
+import { keys } from './keys.ts';
+import { isValidName } from './names.ts';
+import { readJson, type Store } from './store.ts';
+import { listVersions, readHeldBack } from './versions.ts';
 
 /** One line of a model's log. The highest entry is served. */
 export interface LogEntry {
@@ -11,21 +15,55 @@ export interface LogEntry {
   runId: string | null;
 }
 
+/** File managers and editors leave files of their own beside the entries. */
+const ENTRY_KEY = /\/\d{6}\.json$/;
+
+async function entryKeys(store: Store, name: string, known?: LogEntry): Promise<string[]> {
+  if (!isValidName(name)) return [];
+  const found = await store.list(keys.log(name), known && keys.logEntry(name, known.number));
+  return found.filter((key) => ENTRY_KEY.test(key));
+}
+
 /** The served entry. With `known`, only the log above that entry is listed. */
-export async function servedEntry(_store: Store, _name: string, _known?: LogEntry): Promise<LogEntry | undefined> {
-  throw new Error('Not built yet');
+export async function servedEntry(store: Store, name: string, known?: LogEntry): Promise<LogEntry | undefined> {
+  const highest = (await entryKeys(store, name, known)).at(-1);
+  return highest ? readJson<LogEntry>(store, highest) : known;
+}
+
+/** Every entry, oldest first. */
+export async function readLog(store: Store, name: string): Promise<LogEntry[]> {
+  const log: LogEntry[] = [];
+  for (const key of await entryKeys(store, name)) log.push((await readJson<LogEntry>(store, key)) as LogEntry);
+  return log;
 }
 
 /** Whether the version is, or once was, the served one. */
-export async function hasBeenServed(_store: Store, _name: string, _version: string): Promise<boolean> {
-  throw new Error('Not built yet');
+export async function hasBeenServed(store: Store, name: string, version: string): Promise<boolean> {
+  if (!isValidName(name) || !isValidName(version) || !(await store.has(keys.model(name, version)))) return false;
+  // Callers mostly pin a recent version, so the search starts from the top.
+  for (const key of (await entryKeys(store, name)).reverse()) {
+    if ((await readJson<LogEntry>(store, key))?.version === version) return true;
+  }
+  return false;
 }
 
-export async function readModel(_store: Store, _name: string, _version: string): Promise<Model | undefined> {
-  throw new Error('Not built yet');
+export async function readModel(store: Store, name: string, version: string): Promise<Model | undefined> {
+  if (!isValidName(name) || !isValidName(version)) return undefined;
+  const key = keys.model(name, version);
+  const bytes = await store.read(key);
+  return bytes && decodeModel(bytes, store.locate(key));
 }
 
 /** Why nothing is served under this name, and what to do. */
-export async function whyNothingIsServed(_store: Store, _name: string): Promise<string> {
-  throw new Error('Not built yet');
+export async function whyNothingIsServed(store: Store, name: string): Promise<string> {
+  const [newest] = await listVersions(store, name);
+  if (!newest) {
+    return `No model named ${JSON.stringify(name)} has been trained in this store. Train one with "strokecast train FILE", or check the name and the store.`;
+  }
+  const reasons = (await readHeldBack(store, name, newest.version)).map(({ message }) => message);
+  return [
+    `No version of "${name}" is served yet. The newest, ${newest.version}, ${reasons.length > 0 ? 'was held back' : 'has not been promoted'}.`,
+    ...reasons,
+    `To serve it as it is, run "strokecast promote ${newest.version}${name === 'default' ? '' : ` --name ${name}`}".`,
+  ].join(' ');
 }

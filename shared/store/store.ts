@@ -21,7 +21,11 @@ export interface Store {
 
 export async function readJson<Value>(store: Store, key: string): Promise<Value | undefined> {
   const bytes = await store.read(key);
-  return bytes && (JSON.parse(new TextDecoder().decode(bytes)) as Value);
+  try {
+    return bytes && (JSON.parse(new TextDecoder().decode(bytes)) as Value);
+  } catch (cause) {
+    throw new Error(`${store.locate(key)} is damaged: it is not valid JSON. Restore it or remove it.`, { cause });
+  }
 }
 
 export function toJson(value: unknown): string {
