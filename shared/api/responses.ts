@@ -65,3 +65,9 @@ export function respond(
 export function respondJson(value: unknown, status?: number): Response {
   return respond(JSON.stringify(value), 'application/json', { status });
 }
+
+/** A report is static, and the policy keeps it so whatever its table's column names say. */
+export function respondReport(html: Uint8Array): Response {
+  const policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
+  return respond(html, 'text/html; charset=utf-8', { headers: { 'content-security-policy': policy } });
+}

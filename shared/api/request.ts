@@ -1,0 +1,82 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Context } from 'hono';
+import { MOST_BODY_BYTES } from './limits.ts';
+import { isRecord } from './predictor.ts';
+import { faultAt, Problem, type RequestFault } from './responses.ts';
+
+const EXAMPLE = '{ "patients": [{ "age": 67 }] }';
+const MOST_UNKNOWN_MEMBERS = 10;
+const utf8 = new TextDecoder();
+
+export interface PredictionRequest {
+  patients: unknown[];
+  explain: boolean;
+}
+
+/** Node's own request and response, under `serve`. Going through web streams would cost more than a prediction. */
+function nodeExchange(context: Context): { incoming?: IncomingMessage; outgoing?: ServerResponse } {
+  return context.env ?? {};
+}
+
+export function callerHasGone(context: Context): boolean {
+  return nodeExchange(context).outgoing?.destroyed ?? context.req.raw.signal.aborted;
+}
+
+/** The body, piece by piece. One that is too large is refused as soon as that is known. */
+export async function* bodyChunks(context: Context, mostBytes: number, remedy: string): AsyncGenerator<Uint8Array> {
+  const tooLarge = (): Problem =>
+    new Problem(413, `The body is over ${mostBytes.toLocaleString('en')} bytes. ${remedy}`);
+  const { incoming } = nodeExchange(context);
+  const declared = incoming ? incoming.headers['content-length'] : context.req.header('content-length');
+  if (Number(declared) > mostBytes) throw tooLarge();
+  const chunks = incoming?.iterator({ destroyOnReturn: false }) ?? context.req.raw.body ?? [];
+  let size = 0;
+  try {
+    for await (const chunk of chunks as AsyncIterable<Uint8Array>) {
+      size += chunk.length;
+      if (size > mostBytes) break;
+      yield chunk;
+    }
+  } catch {
+    throw new Problem(400, 'The connection closed before the whole body had arrived.');
+  }
+  if (size > mostBytes) throw tooLarge();
+}
+
+export function parseJson(text: string, subject: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Problem(400, `${subject} is not valid JSON: ${(error as Error).message}.`);
+  }
+}
+
+export async function readPredictionRequest(context: Context): Promise<PredictionRequest> {
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of bodyChunks(context, MOST_BODY_BYTES, 'Send the patients in several requests.')) {
+    chunks.push(chunk);
+  }
+  const body = parseJson(utf8.decode(Buffer.concat(chunks)), 'The body');
+  const errors = faultsOfShape(body);
+  if (errors.length > 0) {
+    const detail = `${errors.map((error) => error.detail).join(' ')} A request looks like ${EXAMPLE}.`;
+    throw new Problem(422, detail, { errors });
+  }
+  const { patients, explain } = body as Partial<PredictionRequest>;
+  return { patients: patients as unknown[], explain: explain === true };
+}
+
+function faultsOfShape(body: unknown): RequestFault[] {
+  if (!isRecord(body)) return [faultAt([], 'The body must be a JSON object.')];
+  const faults = Object.keys(body)
+    .filter((member) => member !== 'patients' && member !== 'explain')
+    .slice(0, MOST_UNKNOWN_MEMBERS)
+    .map((member) => member.slice(0, 100))
+    .map((member) => faultAt([member], `"${member}" is not part of a request.`));
+  if (!Array.isArray(body.patients) || body.patients.length === 0) {
+    faults.unshift(faultAt(['patients'], '"patients" must be a list of at least one patient.'));
+  }
+  if (typeof (body.explain ?? false) !== 'boolean')
+    faults.push(faultAt(['explain'], '"explain" must be true or false.'));
+  return faults;
+}
