@@ -72,6 +72,7 @@ export function createApp(options: AppOptions): App {
     // The routes are worth describing before any model is served.
     const loaded = await findModel(name).catch((problem) => {
       if (req.query('model') !== undefined) throw problem;
+      return undefined;
     });
     return respondJson(openApiDocument(loaded && describeModel(name, loaded)));
   });
