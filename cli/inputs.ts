@@ -1,19 +1,90 @@
+import { createReadStream } from 'node:fs';
+import { access, constants, readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { Readable } from 'node:stream';
+import { InputError } from '../shared/core/errors.ts';
 import type { Model } from '../shared/model/model.ts';
-import type { Settings } from '../shared/pipeline/settings.ts';
+import type { Settings, SettingsInput } from '../shared/pipeline/settings.ts';
+import { keys } from '../shared/store/keys.ts';
+import { checkModelName } from '../shared/store/names.ts';
+import { openStore } from '../shared/store/open.ts';
 import type { TableSource } from '../shared/table/read-cohort.ts';
 import type { ModelOptions, SettingsOptions } from './options.ts';
 
+// The settings schema and the model code are imported where they are used, since most commands need only one.
+const settingsLayers = () => import('../shared/pipeline/settings-layers.ts');
+
+const REMEDIES: Record<string, string> = {
+  ENOENT: 'there is no such file. Check the path',
+  ENOTDIR: 'there is no such file. Check the path',
+  EISDIR: 'it is a folder. Give the path of a file',
+  EACCES: 'you have no permission to read it. Change that, or use a copy',
+};
+
+function unreadable(path: string, { code = '', message }: Partial<NodeJS.ErrnoException>): never {
+  throw new InputError(`Cannot read ${path}: ${REMEDIES[code] ?? message}.`);
+}
+
+function readWhole(path: string): Promise<Buffer> {
+  return readFile(path).catch((error) => unreadable(path, error));
+}
+
 /** A file on disk. A missing or unreadable one is an `InputError`. */
-export async function fileSource(_path: string): Promise<TableSource> {
-  throw new Error('Not built yet');
+export async function fileSource(path: string): Promise<TableSource> {
+  const name = basename(path);
+  const look = () => stat(path).catch((error) => unreadable(path, error));
+  const first = await look();
+  if (!first.isFile()) {
+    // A pipe can be read only once.
+    const bytes = await readWhole(path);
+    return { name, open: () => Readable.from([bytes]) };
+  }
+  await access(path, constants.R_OK).catch((error) => unreadable(path, error));
+  return {
+    name,
+    async open() {
+      const { mtimeMs, size } = await look();
+      if (mtimeMs === first.mtimeMs && size === first.size) return createReadStream(path);
+      throw new InputError(`${path} changed while it was being read. Wait until it is saved, then try again.`);
+    },
+  };
+}
+
+/** `--config` with the flags laid over it: only what the user said, without defaults, and not yet checked. */
+export async function settingsOverrides(options: SettingsOptions): Promise<SettingsInput> {
+  const { config, target, positive, ignore, keep, group, seed } = options;
+  const { overlay, parseLayer } = await settingsLayers();
+  const file = config === undefined ? {} : parseLayer({ origin: config, json: await readText(config) });
+  return overlay(file, { target, positive, ignore, keep, group, seed });
+}
+
+async function readText(path: string): Promise<string> {
+  return new TextDecoder().decode(await readWhole(path));
 }
 
 /** The store's `settings/NAME.json` where a store is given, then `--config`, then the flags. */
-export async function loadSettings(_options: SettingsOptions & { store?: string; name?: string }): Promise<Settings> {
-  throw new Error('Not built yet');
+export async function loadSettings(options: SettingsOptions & { store?: string; name?: string }): Promise<Settings> {
+  const { store, name = 'default' } = options;
+  const { settingsFrom, storedSettings } = await settingsLayers();
+  const stored = store === undefined ? [] : await storedSettings(await openStore(store), checkModelName(name));
+  return settingsFrom(stored, await settingsOverrides(options));
 }
 
 /** `--model`, or the store's served version. */
-export async function chosenModel(_options: ModelOptions): Promise<Model> {
-  throw new Error('Not built yet');
+export async function chosenModel(options: ModelOptions): Promise<Model> {
+  if (options.model !== undefined) {
+    const { decodeModel } = await import('../shared/model/file.ts');
+    return decodeModel(await readWhole(options.model), options.model);
+  }
+  const { readModel, servedEntry, whyNothingIsServed } = await import('../shared/store/served.ts');
+  const store = await openStore(options.store);
+  const name = checkModelName(options.name);
+  const entry = await servedEntry(store, name);
+  if (!entry) throw new InputError(await whyNothingIsServed(store, name));
+  const model = await readModel(store, name, entry.version);
+  if (model) return model;
+  const file = store.locate(keys.model(name, entry.version));
+  throw new InputError(
+    `The served model's file, ${file}, is gone. Restore it, promote another version or train again.`,
+  );
 }

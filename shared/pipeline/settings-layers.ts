@@ -1,0 +1,48 @@
+import { InputError } from '../core/errors.ts';
+import { keys } from '../store/keys.ts';
+import type { Store } from '../store/store.ts';
+import { parseSettings, type Settings } from './settings.ts';
+
+/** Settings as they were written, and where, for a message to name. */
+export interface SettingsText {
+  origin: string;
+  json: string;
+}
+
+type Layer = Record<string, unknown>;
+
+/** The model's `settings/NAME.json`, if it has one. */
+export async function storedSettings(store: Store, name: string): Promise<SettingsText[]> {
+  const bytes = await store.read(keys.settings(name));
+  return bytes ? [{ origin: store.locate(keys.settings(name)), json: new TextDecoder().decode(bytes) }] : [];
+}
+
+export function parseLayer({ origin, json }: SettingsText): Layer {
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch (error) {
+    throw new InputError(`${origin} is not valid JSON (${(error as Error).message}). Mend it and try again.`);
+  }
+  if (!isLayer(value)) throw new InputError(`${origin} must hold one JSON object, such as {"target": "stroke"}.`);
+  return value;
+}
+
+/** Objects are merged key by key; any other value, a list included, replaces the one below it. */
+export function overlay(below: Layer, above: Layer): Layer {
+  const merged = new Map(Object.entries(below));
+  for (const [key, value] of Object.entries(above)) {
+    const earlier = merged.get(key);
+    if (value !== undefined) merged.set(key, isLayer(earlier) && isLayer(value) ? overlay(earlier, value) : value);
+  }
+  return Object.fromEntries(merged);
+}
+
+/** Later texts override earlier ones, and `overrides` them all. */
+export function settingsFrom(texts: SettingsText[], overrides: Layer = {}): Settings {
+  return parseSettings([...texts.map(parseLayer), overrides].reduce(overlay));
+}
+
+function isLayer(value: unknown): value is Layer {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
