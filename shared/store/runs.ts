@@ -1,6 +1,16 @@
-import type { Store } from './store.ts';
+import { createHash, randomUUID } from 'node:crypto';
+import { keys } from './keys.ts';
+import { isValidName } from './names.ts';
+import { isAlive, type Owner } from './owner.ts';
+import { readJson, type Store, toJson } from './store.ts';
 
-/** What `runs/ID/status.json` holds. It has no patient's values. */
+/** Why a run failed, and what to do. `input` means that the user must change the file or the settings. */
+export interface Cause {
+  kind: 'input' | 'system';
+  message: string;
+}
+
+/** What `runs/ID/status.json` holds. */
 export interface RunStatus {
   id: string;
   name: string;
@@ -9,22 +19,90 @@ export interface RunStatus {
   state: 'running' | 'succeeded' | 'failed';
   startedAt: string;
   endedAt?: string;
-  /** The stage that is under way, in words. */
+  /** The stage that is under way, or at which the run failed, in words. */
   progress?: string;
-  /** Why it failed, and what to do. `input` means that the user must change the file or the settings. */
-  cause?: { kind: 'input' | 'system'; message: string };
+  cause?: Cause;
   version?: string;
   promoted?: boolean;
   /** The Step Functions execution, for a cloud run. */
   executionArn?: string;
+  /** The process that drives a local run. */
+  owner?: Owner;
 }
 
-/** A run that has died without a word is reported as failed. */
-export async function readRun(_store: Store, _id: string): Promise<RunStatus | undefined> {
-  throw new Error('Not built yet');
+interface Progress {
+  progress: string;
+  at: string;
+}
+
+const READS_AT_ONCE = 25;
+const KILLED: Cause = {
+  kind: 'system',
+  message: 'Its process was killed, or the machine stopped. Run the same command again to resume.',
+};
+
+/** Progress has a key of its own, so that a straggling task can never reopen a run that has ended. */
+const progressKey = (id: string): string => `runs/${id}/progress.json`;
+
+/** IDs sort by time. The same time and `identity` give the same ID, which makes a repeated event harmless. */
+export function newRunId(time: string, identity: string = randomUUID()): string {
+  const digits = new Date(time).toISOString().replace(/[-:.Z]/g, '');
+  return `${digits.replace('T', '-')}-${createHash('sha256').update(identity).digest('hex').slice(0, 10)}`;
+}
+
+/** Records a new run, and says whether it was new. */
+export function openRun(store: Store, status: Omit<RunStatus, 'state'>): Promise<boolean> {
+  return store.create(keys.status(status.id), toJson({ ...status, state: 'running' }));
+}
+
+export function writeProgress(store: Store, id: string, progress: string): Promise<void> {
+  return store.write(progressKey(id), toJson({ progress, at: new Date().toISOString() } satisfies Progress));
+}
+
+export async function completeRun(store: Store, id: string, result: Pick<RunStatus, 'version' | 'promoted'>) {
+  const status = await readJson<RunStatus>(store, keys.status(id));
+  if (!status) throw new Error(`${store.locate(keys.status(id))} is gone. Start the run again.`);
+  await end(store, { ...status, ...result, state: 'succeeded', progress: undefined, cause: undefined });
+}
+
+/** The first ending stands. Gives the status as it now is. */
+export async function failRun(store: Store, id: string, cause: Cause): Promise<RunStatus | undefined> {
+  const status = await readJson<RunStatus>(store, keys.status(id));
+  if (status?.state !== 'running') return status;
+  const last = await readJson<Progress>(store, progressKey(id));
+  return end(store, { ...status, state: 'failed', progress: last?.progress, cause });
+}
+
+async function end(store: Store, status: RunStatus): Promise<RunStatus> {
+  const ended = { ...status, endedAt: new Date().toISOString(), owner: undefined };
+  await store.write(keys.status(status.id), toJson(ended));
+  return ended;
+}
+
+/** A local run that has died without a word is reported as failed. */
+export async function readRun(store: Store, id: string): Promise<RunStatus | undefined> {
+  const readStatus = () => readJson<RunStatus>(store, keys.status(id));
+  const stored = isValidName(id) ? await readStatus() : undefined;
+  if (stored?.state !== 'running') return stored;
+  const { owner, ...status } = stored;
+  const { progress = status.progress, at = status.startedAt } =
+    (await readJson<Progress>(store, progressKey(id))) ?? {};
+  if (!owner || (await isAlive(owner, at))) return { ...status, progress };
+  // The run may have ended well, and its process exited, since the first read.
+  const latest = await readStatus();
+  return latest?.state === 'running' ? { ...status, state: 'failed', endedAt: at, progress, cause: KILLED } : latest;
 }
 
 /** Newest first. */
-export async function listRuns(_store: Store, _filter: { name?: string; limit?: number } = {}): Promise<RunStatus[]> {
-  throw new Error('Not built yet');
+export async function listRuns(store: Store, filter: { name?: string; limit?: number } = {}): Promise<RunStatus[]> {
+  const { name, limit = Infinity } = filter;
+  const ids = (await store.list('runs/')).flatMap((key) => /^runs\/([^/]+)\/status\.json$/.exec(key)?.[1] ?? []);
+  const runs: RunStatus[] = [];
+  while (ids.length > 0 && runs.length < limit) {
+    const newest = ids.splice(-READS_AT_ONCE).reverse();
+    for (const run of await Promise.all(newest.map((id) => readRun(store, id)))) {
+      if (run && (name === undefined || run.name === name)) runs.push(run);
+    }
+  }
+  return runs.slice(0, limit);
 }

@@ -1,0 +1,7 @@
+import { stepSelectors } from '../../shared/pipeline/training-stages.ts';
+import { position, runEvent, stageHandler } from '../stage-handler.ts';
+
+export const handler = stageHandler('step', runEvent.extend({ round: position }), async (work, { round }) => {
+  const { batches, members } = await stepSelectors(work, { round });
+  return { round, next: round + 1, finished: batches.length === 0, batches, members };
+});
