@@ -5,14 +5,12 @@ import { Readable } from 'node:stream';
 import { InputError } from '../shared/core/errors.ts';
 import type { Model } from '../shared/model/model.ts';
 import type { Settings, SettingsInput } from '../shared/pipeline/settings.ts';
+import { mergeSettings, storedSettings } from '../shared/pipeline/settings-layers.ts';
 import { keys } from '../shared/store/keys.ts';
 import { checkModelName } from '../shared/store/names.ts';
 import { openStore } from '../shared/store/open.ts';
 import type { TableSource } from '../shared/table/read-cohort.ts';
 import type { ModelOptions, SettingsOptions } from './options.ts';
-
-// The settings schema and the model code are imported where they are used, since most commands need only one.
-const settingsLayers = () => import('../shared/pipeline/settings-layers.ts');
 
 const REMEDIES: Record<string, string> = {
   ENOENT: 'there is no such file. Check the path',
@@ -53,9 +51,8 @@ export async function fileSource(path: string): Promise<TableSource> {
 /** `--config` with the flags laid over it: only what the user said, without defaults, and not yet checked. */
 export async function settingsOverrides(options: SettingsOptions): Promise<SettingsInput> {
   const { config, target, positive, ignore, keep, group, seed } = options;
-  const { overlay, parseLayer } = await settingsLayers();
-  const file = config === undefined ? {} : parseLayer({ origin: config, json: await readText(config) });
-  return overlay(file, { target, positive, ignore, keep, group, seed });
+  const file = config === undefined ? [] : [{ origin: config, json: await readText(config) }];
+  return mergeSettings(file, { target, positive, ignore, keep, group, seed });
 }
 
 async function readText(path: string): Promise<string> {
@@ -65,9 +62,9 @@ async function readText(path: string): Promise<string> {
 /** The store's `settings/NAME.json` where a store is given, then `--config`, then the flags. */
 export async function loadSettings(options: SettingsOptions & { store?: string; name?: string }): Promise<Settings> {
   const { store, name = 'default' } = options;
-  const { settingsFrom, storedSettings } = await settingsLayers();
+  const { parseSettings } = await import('../shared/pipeline/settings.ts');
   const stored = store === undefined ? [] : await storedSettings(await openStore(store), checkModelName(name));
-  return settingsFrom(stored, await settingsOverrides(options));
+  return parseSettings(mergeSettings(stored, await settingsOverrides(options)));
 }
 
 /** `--model`, or the store's served version. */

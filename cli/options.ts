@@ -1,11 +1,12 @@
-import { availableParallelism } from 'node:os';
 import { type Command, InvalidArgumentError } from 'commander';
+import { defaultThreads, MAX_THREADS } from './runner/threads.ts';
 
-export function wholeNumber(least: number): (text: string) => number {
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
     if (!/^\d+$/.test(text) || Number(text) < least) {
       throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
     }
+    if (Number(text) > most) throw new InvalidArgumentError(`Give at most ${most}.`);
     return Number(text);
   };
 }
@@ -49,7 +50,7 @@ export interface ThreadOptions {
 }
 
 export function threadsOption(command: Command): Command {
-  return command.option('--threads <n>', 'worker threads', wholeNumber(1), Math.min(availableParallelism(), 8));
+  return command.option('--threads <n>', 'worker threads', wholeNumber(1, MAX_THREADS), defaultThreads());
 }
 
 export interface StoreOptions {

@@ -19,7 +19,8 @@ export interface LocalContext {
   request(): Promise<RunRequest>;
   /** Called once the input is known to be good, before anything is written. */
   begin(accepted: Accepted): Promise<void>;
-  refuse(message: string): void;
+  /** Takes the message of an `InputError`, which the handler itself never throws. */
+  refuse(work: Work, message: string): Promise<void>;
 }
 
 type StageContext = Context & { local?: LocalContext };
@@ -50,9 +51,10 @@ export function stageHandler<Event extends Task>(
     .onError(async (request) => {
       const { error, event, context } = request;
       if (!isInputError(error)) return;
-      if (context.local) context.local.refuse(error.message);
       // Nothing may be thrown from here: middy would attach the first error, and Lambda would log its message.
-      else await leaveRefusal(await workOf(event), error.message).catch(() => {});
+      await workOf(event, context.local)
+        .then((work) => (context.local?.refuse ?? leaveRefusal)(work, error.message))
+        .catch(() => {});
       request.error = new InputError("The table or the settings were refused. The run's status.json says why.");
     })
     .handler(async (event, { local }) => {

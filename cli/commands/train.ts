@@ -1,5 +1,9 @@
 import { Command } from 'commander';
+import { jsonOption, settingsOptions, storeOptions, threadsOption } from '../options.ts';
 
-export const train: Command = new Command('train').action(() => {
-  throw new Error('Not built yet');
-});
+export const train: Command = new Command('train')
+  .description('train a model on a table of patients, evaluate it, and serve it if it passes the gate')
+  .argument('<file>', 'the table: a row per patient, with a yes/no outcome')
+  .action(async (file, options) => (await import('../runner/train-command.ts')).runTrain(file, options));
+
+for (const addOptions of [settingsOptions, storeOptions, threadsOption, jsonOption]) addOptions(train);

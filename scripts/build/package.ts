@@ -1,5 +1,8 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { chmod } from 'node:fs/promises';
-import { type BuildOptions, build } from 'esbuild';
+import { basename, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 
 export const NODE_BUNDLE: BuildOptions = {
   bundle: true,
@@ -13,13 +16,33 @@ export const NODE_BUNDLE: BuildOptions = {
   logLevel: 'warning',
 };
 
-/** The command and the library. They share chunks, which load only when a command needs them. */
+const interpreterWithoutAws: Plugin = {
+  name: 'interpreter-without-aws',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(@aws-sdk\/|asl-validator$)/ }, ({ importer }) =>
+      importer.includes('aws-local-stepfunctions') ? { path: resolve('cli/runner/no-aws.ts') } : undefined,
+    );
+  },
+};
+
+/** The command, the library and their workers. They share chunks, which load only when they are needed. */
 export async function buildPackage(): Promise<void> {
+  const workers = readdirSync('cli', { recursive: true, encoding: 'utf8' }).filter((file) =>
+    file.endsWith('worker.ts'),
+  );
   await build({
     ...NODE_BUNDLE,
-    entryPoints: ['cli/main.ts'],
-    outdir: 'dist/cli',
+    entryPoints: [
+      { in: 'cli/main.ts', out: 'cli/main' },
+      ...(existsSync('cli/library.ts') ? [{ in: 'cli/library.ts', out: 'index' }] : []),
+      ...workers.map((file) => ({ in: join('cli', file), out: `cli/${basename(file, '.ts')}` })),
+      // Tinypool starts its threads from this path, beside the chunk that holds it.
+      { in: fileURLToPath(new URL('entry/worker.js', import.meta.resolve('tinypool'))), out: 'cli/entry/worker' },
+    ],
+    outdir: 'dist',
+    chunkNames: 'cli/[name]-[hash]',
     splitting: true,
+    plugins: [interpreterWithoutAws],
   });
   await chmod('dist/cli/main.js', 0o755);
 }

@@ -24,7 +24,8 @@ export async function recordFailure({ store, runId }: Work, failure: TaskFailure
 }
 
 function systemCause({ Error: name, Cause: cause = '' }: TaskFailure): Cause {
-  return { kind: 'system', message: remedyFor(name, cause) ?? `${name}: ${messageOf(cause)}` };
+  const reported = name === 'Error' ? messageOf(cause) : `${name}: ${messageOf(cause)}`;
+  return { kind: 'system', message: remedyFor(name, cause) ?? reported };
 }
 
 function remedyFor(name: string, cause: string): string | undefined {

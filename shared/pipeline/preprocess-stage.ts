@@ -1,5 +1,6 @@
 import type { Cohort } from '../core/cohort.ts';
 import { keys } from '../store/keys.ts';
+import { checkModelName } from '../store/names.ts';
 import { toJson } from '../store/store.ts';
 import { readCohort } from '../table/read-cohort.ts';
 import { checkWorkflowLimits } from './limits.ts';
@@ -14,6 +15,7 @@ export interface Accepted {
 
 /** Reads and checks everything that the user gave, and writes nothing. */
 export async function acceptRequest({ source, settings, ...origin }: RunRequest): Promise<Accepted> {
+  checkModelName(origin.name);
   checkWorkflowLimits(settings);
   const { cohort, data, warnings, dataHash } = await readCohort(source, settings);
   return { cohort, input: { ...origin, settings, data, warnings, dataHash } };

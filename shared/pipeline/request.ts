@@ -2,8 +2,8 @@ import { keys } from '../store/keys.ts';
 import { openRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import type { TableSource } from '../table/read-cohort.ts';
-import type { Settings } from './settings.ts';
-import { type SettingsText, settingsFrom, storedSettings } from './settings-layers.ts';
+import { parseSettings, type Settings } from './settings.ts';
+import { mergeSettings, type SettingsText, storedSettings } from './settings-layers.ts';
 import { type Artifact, openWork, type RunInput, type Work } from './work.ts';
 
 type RunOrigin = Pick<RunInput, 'name' | 'file' | 'uploadedAt'>;
@@ -47,5 +47,5 @@ export async function requestRun(
 export async function readRequest(work: Work): Promise<RunRequest> {
   const { name, file, uploadedAt, key, version, settings } = await work.read(uploadRequest);
   const source = { name: file, open: () => work.store.stream(key, version) };
-  return { name, file, uploadedAt, source, settings: settingsFrom(settings) };
+  return { name, file, uploadedAt, source, settings: parseSettings(mergeSettings(settings)) };
 }

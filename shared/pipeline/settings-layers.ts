@@ -1,7 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { keys } from '../store/keys.ts';
 import type { Store } from '../store/store.ts';
-import { parseSettings, type Settings } from './settings.ts';
 
 /** Settings as they were written, and where, for a message to name. */
 export interface SettingsText {
@@ -17,7 +16,7 @@ export async function storedSettings(store: Store, name: string): Promise<Settin
   return bytes ? [{ origin: store.locate(keys.settings(name)), json: new TextDecoder().decode(bytes) }] : [];
 }
 
-export function parseLayer({ origin, json }: SettingsText): Layer {
+function parseLayer({ origin, json }: SettingsText): Layer {
   let value: unknown;
   try {
     value = JSON.parse(json);
@@ -29,7 +28,7 @@ export function parseLayer({ origin, json }: SettingsText): Layer {
 }
 
 /** Objects are merged key by key; any other value, a list included, replaces the one below it. */
-export function overlay(below: Layer, above: Layer): Layer {
+function overlay(below: Layer, above: Layer): Layer {
   const merged = new Map(Object.entries(below));
   for (const [key, value] of Object.entries(above)) {
     const earlier = merged.get(key);
@@ -38,9 +37,9 @@ export function overlay(below: Layer, above: Layer): Layer {
   return Object.fromEntries(merged);
 }
 
-/** Later texts override earlier ones, and `overrides` them all. */
-export function settingsFrom(texts: SettingsText[], overrides: Layer = {}): Settings {
-  return parseSettings([...texts.map(parseLayer), overrides].reduce(overlay));
+/** Later texts override earlier ones, and `overrides` them all. The result is not yet checked. */
+export function mergeSettings(texts: SettingsText[], overrides: Layer = {}): Layer {
+  return [...texts.map(parseLayer), overrides].reduce(overlay);
 }
 
 function isLayer(value: unknown): value is Layer {

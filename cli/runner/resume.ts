@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import { readdir, rename, rm } from 'node:fs/promises';
+import type { Accepted } from '../../shared/pipeline/preprocess-stage.ts';
+import { handovers } from '../../shared/pipeline/work.ts';
+import { keys } from '../../shared/store/keys.ts';
+import { failRun, type RunStatus, readRun } from '../../shared/store/runs.ts';
+import type { Store } from '../../shared/store/store.ts';
+
+/** How long a stopped run of another model stays ready to resume. */
+const KEPT_MS = 24 * 60 * 60 * 1000;
+
+const recipeKey = (runId: string): string => `${keys.work(runId)}recipe`;
+
+/** A hash of all that the stages' results depend on. */
+function recipeOf({ cohort, input }: Accepted, code: string): string {
+  const { uploadedAt: _, file: __, ...described } = input;
+  const hash = createHash('sha256').update(JSON.stringify([code, described, cohort.fields]));
+  for (const values of [...cohort.columns, cohort.outcome, cohort.groups]) hash.update(values);
+  return hash.digest('hex');
+}
+
+/**
+ * Takes over the scratch data of a stopped run with the same recipe, and removes what other stopped runs left.
+ * Says whether it resumed. Live runs never share a folder, so identical commands cannot disturb each other.
+ */
+export async function inheritWork(store: Store, runId: string, accepted: Accepted, code: string): Promise<boolean> {
+  const recipe = recipeOf(accepted, code);
+  let resumed = false;
+  for (const run of await stoppedRunsWithWork(store)) {
+    if (run.cause) await failRun(store, run.id, run.cause);
+    const same = run.state === 'failed' && String(await store.read(recipeKey(run.id))) === recipe;
+    if (same && !resumed && (await takeOver(store, run.id, runId))) resumed = true;
+    else if (!isWorthKeeping(run, accepted.input.name)) await store.clear(keys.work(run.id));
+  }
+  await store.create(recipeKey(runId), recipe);
+  return resumed;
+}
+
+function isWorthKeeping({ state, name, endedAt = '' }: RunStatus, nameInTraining: string): boolean {
+  return state === 'failed' && name !== nameInTraining && Date.now() - Date.parse(endedAt) < KEPT_MS;
+}
+
+/** Newest first. A folder that no run accounts for is not ours, and is left alone. */
+async function stoppedRunsWithWork(store: Store): Promise<RunStatus[]> {
+  const ids = await readdir(store.locate('work/')).catch(() => []);
+  const runs = await Promise.all(ids.sort().map((id) => readRun(store, id)));
+  return runs.filter((run) => run !== undefined && run.state !== 'running').reverse() as RunStatus[];
+}
+
+/** The rename is atomic, so of several runs that want the folder exactly one gets it. */
+async function takeOver(store: Store, from: string, to: string): Promise<boolean> {
+  try {
+    await rename(store.locate(keys.work(from)), store.locate(keys.work(to)));
+  } catch {
+    return false;
+  }
+  // Preprocess writes it again, with this run's time, by which the registry orders runs.
+  await rm(store.locate(keys.work(to) + handovers.input), { force: true });
+  return true;
+}

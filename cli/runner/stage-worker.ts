@@ -1,0 +1,98 @@
+import { readFile } from 'node:fs/promises';
+import { Readable } from 'node:stream';
+import type { LocalContext, StageHandler } from '../../functions/stage-handler.ts';
+import { InputError } from '../../shared/core/errors.ts';
+import { leaveRefusal } from '../../shared/pipeline/ending.ts';
+import type { Accepted } from '../../shared/pipeline/preprocess-stage.ts';
+import type { RunRequest } from '../../shared/pipeline/request.ts';
+import { parseSettings } from '../../shared/pipeline/settings.ts';
+import { mergeSettings, storedSettings } from '../../shared/pipeline/settings-layers.ts';
+import type { Stage, Task } from '../../shared/pipeline/stages.ts';
+import { createDiskStore } from '../../shared/store/disk.ts';
+import { thisProcess } from '../../shared/store/owner.ts';
+import { openRun } from '../../shared/store/runs.ts';
+import type { Store } from '../../shared/store/store.ts';
+import { fileSource } from '../inputs.ts';
+import { serveJobs } from './jobs.ts';
+import { inheritWork } from './resume.ts';
+
+export interface LocalRequest {
+  /** A path, or a file that is already in memory. */
+  table: string | { name: string; bytes: Uint8Array };
+  /** Laid over the store's `settings/NAME.json`. */
+  settings: Record<string, unknown>;
+  name: string;
+  startedAt: string;
+}
+
+/** Without a task, the job only loads the stage's code. Only Preprocess gets the request. */
+export interface StageJob {
+  stage: Stage;
+  task?: Task;
+  folder: string;
+  request?: LocalRequest;
+}
+
+export interface StageResult {
+  output?: unknown;
+  /** Whether Preprocess found a stopped run to continue. */
+  resumed?: boolean;
+}
+
+const HANDLERS: Record<Stage, () => Promise<{ handler: StageHandler }>> = {
+  preprocess: () => import('../../functions/stages/preprocess.ts'),
+  prepare: () => import('../../functions/stages/prepare.ts'),
+  resample: () => import('../../functions/stages/resample.ts'),
+  step: () => import('../../functions/stages/step.ts'),
+  fitness: () => import('../../functions/stages/fitness.ts'),
+  train: () => import('../../functions/stages/train.ts'),
+  combine: () => import('../../functions/stages/combine.ts'),
+  evaluate: () => import('../../functions/stages/evaluate.ts'),
+  report: () => import('../../functions/stages/report.ts'),
+  promote: () => import('../../functions/stages/promote.ts'),
+  'record-failure': () => import('../../functions/stages/record-failure.ts'),
+};
+
+const handlers: Partial<Record<Stage, StageHandler>> = {};
+/** A pool serves one run, and so one store. */
+let opened: Store | undefined;
+
+async function readLocalRequest(store: Store, request: LocalRequest): Promise<RunRequest> {
+  const { table, name, startedAt } = request;
+  const settings = parseSettings(mergeSettings(await storedSettings(store, name), request.settings));
+  const source =
+    typeof table === 'string'
+      ? await fileSource(table)
+      : { name: table.name, open: () => Readable.from([table.bytes]) };
+  return { name, file: source.name, uploadedAt: startedAt, source, settings };
+}
+
+async function beginRun(store: Store, id: string, accepted: Accepted): Promise<boolean> {
+  const { name, file, uploadedAt } = accepted.input;
+  await openRun(store, { id, name, file, startedAt: uploadedAt, owner: await thisProcess() });
+  // Once built, this file names every chunk by a hash of its content, so it changes whenever any stage does.
+  const code = process.version + (await readFile(new URL(import.meta.url), 'utf8'));
+  return inheritWork(store, id, accepted, code);
+}
+
+export default serveJobs(async ({ stage, task, folder, request }: StageJob): Promise<StageResult> => {
+  handlers[stage] ??= (await HANDLERS[stage]()).handler;
+  if (!task) return {};
+  opened ??= createDiskStore(folder);
+  const store = opened;
+  let resumed: boolean | undefined;
+  let refusal: InputError | undefined;
+  const local: LocalContext = {
+    store,
+    request: () => readLocalRequest(store, request as LocalRequest),
+    async begin(accepted) {
+      resumed = await beginRun(store, task.runId, accepted);
+    },
+    async refuse(work, message) {
+      refusal = new InputError(message);
+      if (stage !== 'preprocess') await leaveRefusal(work, message);
+    },
+  };
+  const output = await handlers[stage](task, { local }).catch((error) => Promise.reject(refusal ?? error));
+  return { output, resumed };
+});

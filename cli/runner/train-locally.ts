@@ -1,0 +1,97 @@
+import { resolve } from 'node:path';
+import { InputError, isInputError } from '../../shared/core/errors.ts';
+import type { Summary } from '../../shared/core/summary.ts';
+import type { SettingsInput } from '../../shared/pipeline/settings.ts';
+import { progressAt, type Stage, type Task } from '../../shared/pipeline/stages.ts';
+import { createDiskStore } from '../../shared/store/disk.ts';
+import { keys } from '../../shared/store/keys.ts';
+import { checkModelName } from '../../shared/store/names.ts';
+import { bucketOf } from '../../shared/store/open.ts';
+import { type Cause, failRun, newRunId } from '../../shared/store/runs.ts';
+import { readJson, type Store } from '../../shared/store/store.ts';
+import { type Heartbeat, startHeartbeat } from './heartbeat.ts';
+import { startPool } from './pool.ts';
+import type { StageJob, StageResult } from './stage-worker.ts';
+import { defaultThreads } from './threads.ts';
+
+export interface LocalTraining {
+  /** A path, or a file that is already in memory. */
+  table: string | { name: string; bytes: Uint8Array };
+  /** Laid over the store's `settings/NAME.json`. */
+  settings?: SettingsInput;
+  /** A folder. */
+  store: string;
+  name?: string;
+  threads?: number;
+  /** Called once the input has been accepted and the run has a status. Bad input leaves no run. */
+  onStart?(runId: string): void;
+  /** A phase in words, and after a comma its detail. */
+  onProgress?(progress: string): void;
+  /** Stops the run, which then rejects with the signal's reason. The same call resumes it. */
+  signal?: AbortSignal;
+}
+
+const STOPPED: Cause = { kind: 'system', message: 'It was stopped. Run the same command again to resume.' };
+/** While one thread runs a stage that has a single task, another loads the large code of what follows. */
+const LOADED_DURING: Partial<Record<Stage, Stage>> = { preprocess: 'prepare', evaluate: 'report' };
+
+/** Runs the workflow on this machine. The work is done on other threads, so the caller's stays free. */
+export async function trainLocally(training: LocalTraining): Promise<Summary> {
+  const { table, settings = {}, name = 'default', threads = defaultThreads(), onStart, onProgress, signal } = training;
+  if (bucketOf(training.store)) {
+    throw new InputError(`A local run needs a folder as its store. For ${training.store}, use "strokecast train".`);
+  }
+  const folder = resolve(training.store);
+  const store = createDiskStore(folder);
+  const request = { table, settings, name: checkModelName(name), startedAt: new Date().toISOString() };
+  const runId = newRunId(request.startedAt);
+  const pool = startPool<StageJob, StageResult>('stage-worker', threads);
+  let progress = '';
+  let heartbeat: Heartbeat | undefined;
+
+  function announce(text: string | undefined): void {
+    if (!text || text === progress) return;
+    progress = text;
+    onProgress?.(text);
+  }
+
+  async function perform(stage: Stage, task: Task): Promise<unknown> {
+    announce(progressAt(stage, task));
+    if (stage === 'record-failure') await heartbeat?.stop();
+    // The pool prefers its first thread, so the one that loads a stage is the one that later runs it.
+    const next = LOADED_DURING[stage];
+    if (next && threads > 1) pool.run({ stage: next, folder }).catch(() => {});
+    if (stage !== 'preprocess') return (await pool.run({ stage, task, folder })).output;
+    const { output, resumed } = await pool.run({ stage, task, folder, request });
+    heartbeat ??= startHeartbeat(store, runId, () => progress);
+    onStart?.(runId);
+    if (resumed) announce('Resuming from the stages that a stopped run had finished');
+    return output;
+  }
+
+  try {
+    try {
+      // It loads while the threads start.
+      const { executeWorkflow } = await import('./interpreter.ts');
+      await executeWorkflow({ runId, concurrency: threads, perform, signal });
+    } finally {
+      await Promise.all([pool.close(), heartbeat?.stop()]);
+    }
+  } catch (error) {
+    const kind = isInputError(error) ? 'input' : 'system';
+    const cause: Cause = signal?.aborted ? STOPPED : { kind, message: (error as Error).message };
+    if (!(await hadSucceeded(store, runId, cause))) throw error;
+  }
+  return (await readJson<Summary>(store, keys.summary(runId))) as Summary;
+}
+
+/** Closes a status that the workflow could not: after a stop, or on a full disk, where scratch data must make room. */
+async function hadSucceeded(store: Store, runId: string, cause: Cause): Promise<boolean> {
+  const close = () => failRun(store, runId, cause);
+  const clear = () => store.clear(keys.work(runId));
+  const status = await close()
+    .catch(() => clear().then(close))
+    .catch(() => undefined);
+  if (status?.state === 'succeeded') await clear();
+  return status?.state === 'succeeded';
+}
