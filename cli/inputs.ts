@@ -5,7 +5,7 @@ import { Readable } from 'node:stream';
 import { InputError } from '../shared/core/errors.ts';
 import type { Model } from '../shared/model/model.ts';
 import type { Settings, SettingsInput } from '../shared/pipeline/settings.ts';
-import { mergeSettings, storedSettings } from '../shared/pipeline/settings-layers.ts';
+import { mergeSettings, settingsText, storedSettings } from '../shared/pipeline/settings-layers.ts';
 import { keys } from '../shared/store/keys.ts';
 import { checkModelName } from '../shared/store/names.ts';
 import { openStore } from '../shared/store/open.ts';
@@ -51,12 +51,8 @@ export async function fileSource(path: string): Promise<TableSource> {
 /** `--config` with the flags laid over it: only what the user said, without defaults, and not yet checked. */
 export async function settingsOverrides(options: SettingsOptions): Promise<SettingsInput> {
   const { config, target, positive, ignore, keep, group, seed } = options;
-  const file = config === undefined ? [] : [{ origin: config, json: await readText(config) }];
+  const file = config === undefined ? [] : [await settingsText(config, await readWhole(config))];
   return mergeSettings(file, { target, positive, ignore, keep, group, seed });
-}
-
-async function readText(path: string): Promise<string> {
-  return new TextDecoder().decode(await readWhole(path));
 }
 
 /** The store's `settings/NAME.json` where a store is given, then `--config`, then the flags. */

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { StateMachine } from 'aws-local-stepfunctions';
 import workflow from '../../infra/workflow.asl.json' with { type: 'json' };
 import type { Stage, Task } from '../../shared/pipeline/stages.ts';
@@ -55,7 +56,8 @@ export async function executeWorkflow({ runId, concurrency, perform, signal }: E
       await Promise.allSettled(running);
       return perform(stage, task);
     }
-    // The interpreter's Map keeps starting items after one has failed.
+    // The interpreter's Map keeps starting items after one has failed. A turn later, its Catch has been reached.
+    if (failure) await setImmediate();
     if (ending) throw Object.assign(new Error('The run has failed.'), { isRetryable: false });
     const result = perform(stage, task).then(asState);
     running.add(result);

@@ -4,6 +4,16 @@ import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 
+/** Translations are half of zod, and every thread and every cold start would parse them. */
+const zodInEnglish: Plugin = {
+  name: 'zod-in-english',
+  setup(bundler) {
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+  },
+};
+
 export const NODE_BUNDLE: BuildOptions = {
   bundle: true,
   platform: 'node',
@@ -13,6 +23,7 @@ export const NODE_BUNDLE: BuildOptions = {
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
+  plugins: [zodInEnglish],
   logLevel: 'warning',
 };
 
@@ -42,7 +53,7 @@ export async function buildPackage(): Promise<void> {
     outdir: 'dist',
     chunkNames: 'cli/[name]-[hash]',
     splitting: true,
-    plugins: [interpreterWithoutAws],
+    plugins: [zodInEnglish, interpreterWithoutAws],
   });
   await chmod('dist/cli/main.js', 0o755);
 }

@@ -10,10 +10,16 @@ export interface SettingsText {
 
 type Layer = Record<string, unknown>;
 
+/** UTF-8, or what a byte order mark says, since Windows PowerShell saves UTF-16. */
+export async function settingsText(origin: string, bytes: Uint8Array): Promise<SettingsText> {
+  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
+  return { origin, json: legacyHookDecode(bytes) };
+}
+
 /** The model's `settings/NAME.json`, if it has one. */
 export async function storedSettings(store: Store, name: string): Promise<SettingsText[]> {
   const bytes = await store.read(keys.settings(name));
-  return bytes ? [{ origin: store.locate(keys.settings(name)), json: new TextDecoder().decode(bytes) }] : [];
+  return bytes ? [await settingsText(store.locate(keys.settings(name)), bytes)] : [];
 }
 
 function parseLayer({ origin, json }: SettingsText): Layer {
