@@ -21,7 +21,7 @@ export function createS3Client(): S3Client {
 }
 
 /** A missing bucket is a 404 too, and stays an error. */
-function absent(error: S3ServiceException): undefined {
+export function absent(error: S3ServiceException): undefined {
   if (error.name === 'NoSuchKey' || error.name === 'NotFound') return undefined;
   throw error;
 }
