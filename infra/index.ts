@@ -1,0 +1,2 @@
+export type { StrokecastProps } from './options.ts';
+export { Strokecast } from './strokecast.ts';
