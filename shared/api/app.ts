@@ -2,7 +2,6 @@ import type { Context } from 'hono';
 import { Hono } from 'hono/tiny';
 import type { Model } from '../model/model.ts';
 import { keys } from '../store/keys.ts';
-import { isValidName } from '../store/names.ts';
 import { listRuns, type RunStatus, readRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { describeModel, describeRun, type RunDescription } from './description.ts';
@@ -61,7 +60,7 @@ export function createApp(options: AppOptions): App {
 
   app.get('/v1/runs/:id', async ({ req }) => {
     const id = req.param('id');
-    const run = store && isValidName(id) ? await readRun(store, id) : undefined;
+    const run = store && (await readRun(store, id));
     if (!run) throw new Problem(404, `There is no run ${JSON.stringify(id)}. GET /v1/runs lists the recent ones.`);
     return respondJson(await showRun(run));
   });

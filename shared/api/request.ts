@@ -22,41 +22,39 @@ export function callerHasGone(context: Context): boolean {
   return nodeExchange(context).outgoing?.destroyed ?? context.req.raw.signal.aborted;
 }
 
-/** The body, piece by piece. One that is too large is refused as soon as that is known. */
-export async function* bodyChunks(context: Context, mostBytes: number, remedy: string): AsyncGenerator<Uint8Array> {
-  const tooLarge = (): Problem =>
-    new Problem(413, `The body is over ${mostBytes.toLocaleString('en')} bytes. ${remedy}`);
+/** A body that is too large is refused as soon as that is known. */
+export async function readBody(context: Context, mostBytes: number, remedy: string): Promise<Uint8Array> {
   const { incoming } = nodeExchange(context);
-  const declared = incoming ? incoming.headers['content-length'] : context.req.header('content-length');
-  if (Number(declared) > mostBytes) throw tooLarge();
-  const chunks = incoming?.iterator({ destroyOnReturn: false }) ?? context.req.raw.body ?? [];
+  const declared = Number(incoming ? incoming.headers['content-length'] : context.req.header('content-length'));
+  const chunks: Uint8Array[] = [];
   let size = 0;
-  try {
-    for await (const chunk of chunks as AsyncIterable<Uint8Array>) {
-      size += chunk.length;
-      if (size > mostBytes) break;
-      yield chunk;
+  if (!(declared > mostBytes)) {
+    // Destroying the request would close the connection before the refusal is sent.
+    const source = incoming?.iterator({ destroyOnReturn: false }) ?? context.req.raw.body ?? [];
+    try {
+      for await (const chunk of source as AsyncIterable<Uint8Array>) {
+        size += chunk.length;
+        if (size > mostBytes) break;
+        chunks.push(chunk);
+      }
+    } catch {
+      throw new Problem(400, 'The connection closed before the whole body had arrived.');
     }
-  } catch {
-    throw new Problem(400, 'The connection closed before the whole body had arrived.');
+    if (size <= mostBytes) return Buffer.concat(chunks);
   }
-  if (size > mostBytes) throw tooLarge();
+  throw new Problem(413, `The body is larger than ${mostBytes / 1e6} MB. ${remedy}`);
 }
 
-export function parseJson(text: string, subject: string): unknown {
+function parseJson(bytes: Uint8Array): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(utf8.decode(bytes));
   } catch (error) {
-    throw new Problem(400, `${subject} is not valid JSON: ${(error as Error).message}.`);
+    throw new Problem(400, `The body is not valid JSON: ${(error as Error).message}. A request looks like ${EXAMPLE}.`);
   }
 }
 
 export async function readPredictionRequest(context: Context): Promise<PredictionRequest> {
-  const chunks: Uint8Array[] = [];
-  for await (const chunk of bodyChunks(context, MOST_BODY_BYTES, 'Send the patients in several requests.')) {
-    chunks.push(chunk);
-  }
-  const body = parseJson(utf8.decode(Buffer.concat(chunks)), 'The body');
+  const body = parseJson(await readBody(context, MOST_BODY_BYTES, 'Send the patients in several requests.'));
   const errors = faultsOfShape(body);
   if (errors.length > 0) {
     const detail = `${errors.map((error) => error.detail).join(' ')} A request looks like ${EXAMPLE}.`;
