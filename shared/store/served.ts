@@ -18,16 +18,13 @@ export interface LogEntry {
 /** File managers and editors leave files of their own beside the entries. */
 const ENTRY_KEY = /\/\d{6}\.json$/;
 
-async function entryKeys(store: Store, name: string, known?: LogEntry): Promise<string[]> {
-  if (!isValidName(name)) return [];
-  const found = await store.list(keys.log(name), known && keys.logEntry(name, known.number));
-  return found.filter((key) => ENTRY_KEY.test(key));
+async function entryKeys(store: Store, name: string): Promise<string[]> {
+  return isValidName(name) ? (await store.list(keys.log(name))).filter((key) => ENTRY_KEY.test(key)) : [];
 }
 
-/** The served entry. With `known`, only the log above that entry is listed. */
-export async function servedEntry(store: Store, name: string, known?: LogEntry): Promise<LogEntry | undefined> {
-  const highest = (await entryKeys(store, name, known)).at(-1);
-  return highest ? readJson<LogEntry>(store, highest) : known;
+export async function servedEntry(store: Store, name: string): Promise<LogEntry | undefined> {
+  const highest = (await entryKeys(store, name)).at(-1);
+  return highest === undefined ? undefined : readJson<LogEntry>(store, highest);
 }
 
 /** Every entry, oldest first. */
