@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, type Stats } from 'node:fs';
 import { access, constants, readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
@@ -27,21 +27,27 @@ function readWhole(path: string): Promise<Buffer> {
   return readFile(path).catch((error) => unreadable(path, error));
 }
 
+/** Refuses a missing or unreadable file, and a folder, without using up a pipe. */
+export async function checkReadable(path: string): Promise<Stats> {
+  const stats = await access(path, constants.R_OK)
+    .then(() => stat(path))
+    .catch((error) => unreadable(path, error));
+  return stats.isDirectory() ? unreadable(path, { code: 'EISDIR' }) : stats;
+}
+
 /** A file on disk. A missing or unreadable one is an `InputError`. */
 export async function fileSource(path: string): Promise<TableSource> {
   const name = basename(path);
-  const look = () => stat(path).catch((error) => unreadable(path, error));
-  const first = await look();
+  const first = await checkReadable(path);
   if (!first.isFile()) {
     // A pipe can be read only once.
     const bytes = await readWhole(path);
     return { name, open: () => Readable.from([bytes]) };
   }
-  await access(path, constants.R_OK).catch((error) => unreadable(path, error));
   return {
     name,
     async open() {
-      const { mtimeMs, size } = await look();
+      const { mtimeMs, size } = await checkReadable(path);
       if (mtimeMs === first.mtimeMs && size === first.size) return createReadStream(path);
       throw new InputError(`${path} changed while it was being read. Wait until it is saved, then try again.`);
     },

@@ -1,8 +1,10 @@
 import { constants } from 'node:os';
 import type { Summary } from '../../shared/core/summary.ts';
+import { checkModelName } from '../../shared/store/names.ts';
 import { bucketOf } from '../../shared/store/open.ts';
 import { toJson } from '../../shared/store/store.ts';
-import { settingsOverrides } from '../inputs.ts';
+import type { CloudTraining } from '../cloud-train.ts';
+import { checkReadable, settingsOverrides } from '../inputs.ts';
 import type { JsonOptions, SettingsOptions, StoreOptions, ThreadOptions } from '../options.ts';
 import { displayProgress } from './progress-display.ts';
 import { summaryText } from './summary-text.ts';
@@ -38,7 +40,9 @@ export async function runTrain(file: string, options: TrainOptions): Promise<voi
   const training = { store, name, settings, onProgress: display.show, signal: stop.signal };
   let summary: Summary;
   try {
-    summary = await trainLocally({ ...training, table: file, threads });
+    summary = await (inCloud
+      ? uploadAndFollow({ ...training, file })
+      : trainLocally({ ...training, table: file, threads }));
   } catch (error) {
     if (stop.signal.aborted) return;
     throw error;
@@ -46,4 +50,12 @@ export async function runTrain(file: string, options: TrainOptions): Promise<voi
     display.finish();
   }
   process.stdout.write(options.json ? toJson(summary) : summaryText(summary));
+}
+
+/** What can be refused here is refused before any patient's row leaves the machine. */
+async function uploadAndFollow(training: CloudTraining): Promise<Summary> {
+  checkModelName(training.name);
+  await checkReadable(training.file);
+  (await import('../../shared/pipeline/settings.ts')).parseSettings(training.settings);
+  return (await import('../cloud-train.ts')).trainInCloud(training);
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { chmod } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -45,7 +45,7 @@ export async function buildPackage(): Promise<void> {
     ...NODE_BUNDLE,
     entryPoints: [
       { in: 'cli/main.ts', out: 'cli/main' },
-      ...(existsSync('cli/library.ts') ? [{ in: 'cli/library.ts', out: 'index' }] : []),
+      { in: 'cli/library.ts', out: 'index' },
       ...workers.map((file) => ({ in: join('cli', file), out: `cli/${basename(file, '.ts')}` })),
       // Tinypool starts its threads from this path, beside the chunk that holds it.
       { in: fileURLToPath(new URL('entry/worker.js', import.meta.resolve('tinypool'))), out: 'cli/entry/worker' },
