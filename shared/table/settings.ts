@@ -1,12 +1,22 @@
 import { z } from 'zod';
 
-const columnSettings = z.strictObject({
-  kind: z.enum(['number', 'category']).optional(),
-  levels: z.array(z.string()).min(1).optional(),
-  unit: z.string().optional(),
-  missing: z.array(z.union([z.string(), z.number()])).optional(),
-  range: z.tuple([z.number(), z.number()]).optional(),
-});
+const code = z.union([z.string(), z.number()]);
+
+const columnSettings = z
+  .strictObject({
+    kind: z.enum(['number', 'category']).optional().describe('Default: decided from the values.'),
+    levels: z.array(code).min(1).optional().describe('Every level of a category. A listed word is never missing.'),
+    unit: z.string().optional().describe('Shown to callers, and accepted beside a number.'),
+    missing: z.array(code).optional().describe('Further codes that mean "not known", such as 999.'),
+    range: z.tuple([z.number(), z.number()]).optional().describe('The lowest and the highest valid number.'),
+  })
+  .refine(({ range }) => !range || range[0] < range[1], 'a range goes from its lowest to its highest value')
+  .refine(
+    ({ kind, levels, range }) => !((levels || kind === 'category') && (range || kind === 'number')),
+    'a category has levels and a number has a range, and a column is one or the other',
+  );
+
+export type ColumnSettings = z.infer<typeof columnSettings>;
 
 /** The settings that say how a table is read. They are part of the one settings schema. */
 export const readingSettings = z.strictObject({
@@ -16,6 +26,7 @@ export const readingSettings = z.strictObject({
   keep: z.array(z.string()).default([]).describe('Columns to use although the audit doubts them.'),
   group: z.string().optional().describe('The patient identifier, where it is not recognised.'),
   predictors: z.array(z.string()).min(1).optional().describe('Use exactly these columns.'),
+  decimal: z.enum(['.', ',']).optional().describe('The decimal mark, where the file leaves 1,234 ambiguous.'),
   columns: z.record(z.string(), columnSettings).default({}).describe('How single columns are read, by name.'),
 });
 

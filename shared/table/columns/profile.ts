@@ -1,0 +1,82 @@
+import type { ColumnSettings } from '../settings.ts';
+import { levelKey, missingKeys } from '../values.ts';
+import { cleanText, flagValue, isFlag, isMissingWord, isNoneWord } from '../words.ts';
+import { NUMBER, type RawColumn, UNLISTED } from './raw-column.ts';
+
+export interface Level {
+  key: string;
+  /** Its commonest spelling. */
+  label: string;
+  count: number;
+}
+
+/** What a column holds, missing values aside. */
+export interface Profile {
+  numberCount: number;
+  textCount: number;
+  /** Distinct numbers, up to `MOST_LEVELS` and one. */
+  numbers: Level[];
+  texts: Level[];
+  /** Whether there were more texts than could be listed. */
+  overflows: boolean;
+}
+
+export const MOST_LEVELS = 100;
+
+/** Merges levels with one key, under the spelling of the commonest. */
+function merged(levels: Level[]): Level[] {
+  const byKey = new Map<string, Level>();
+  for (const level of levels.toSorted((a, b) => b.count - a.count || (a.label < b.label ? -1 : 1))) {
+    const known = byKey.get(level.key);
+    if (known) known.count += level.count;
+    else byKey.set(level.key, { ...level });
+  }
+  return [...byKey.values()];
+}
+
+export function totalCount(levels: Level[]): number {
+  return levels.reduce((total, level) => total + level.count, 0);
+}
+
+export function profileColumn({ codes, numbers, words }: RawColumn, settings: ColumnSettings = {}): Profile {
+  const missing = missingKeys(settings.missing);
+  const missingNumbers = [...missing].map(Number);
+  const wordCounts = new Int32Array(words.length);
+  const numberCounts = new Map<number, number>();
+  let [numberCount, unlisted] = [0, 0];
+  for (let row = 0; row < codes.length; row++) {
+    if (codes[row] === UNLISTED) unlisted++;
+    else if (codes[row] !== NUMBER) wordCounts[codes[row]]++;
+    else if (missingNumbers.length === 0 || !missingNumbers.includes(numbers[row])) {
+      numberCount++;
+      if (numberCounts.size <= MOST_LEVELS) numberCounts.set(numbers[row], (numberCounts.get(numbers[row]) ?? 0) + 1);
+    }
+  }
+  const spellings = words
+    .map((word, code) => ({ key: levelKey(word), label: cleanText(word), count: wordCounts[code] }))
+    .filter((level) => level.count > 0);
+  const pinned = missingKeys(settings.levels);
+  // Beside "+", a "-" is a result.
+  if (spellings.some(({ key }) => /^\++$/.test(key))) pinned.add('-');
+  const texts = merged(spellings.filter(({ key }) => !missing.has(key) && (pinned.has(key) || !isMissingWord(key))));
+  return {
+    numberCount,
+    textCount: totalCount(texts) + unlisted,
+    numbers: [...numberCounts].map(([value, count]) => ({ key: String(value), label: String(value), count })),
+    texts,
+    overflows: unlisted > 0,
+  };
+}
+
+/** Numbers by size, then words by their keys, which no spelling, locale or row order changes. */
+export function byKey(first: { key: string }, second: { key: string }): number {
+  const [a, b] = [first, second].map(({ key }) => (Number.isFinite(Number(key)) ? Number(key) : Infinity));
+  return a === b ? (first.key < second.key ? -1 : 1) : a - b;
+}
+
+/** The column's levels, in order. The spellings of a flag become two, "no" first. */
+export function levelsOf(all: Level[]): Level[] {
+  const answers = all.filter(({ key }) => !isNoneWord(key));
+  const flag = isFlag(answers.map(({ key }) => key));
+  return merged(flag ? answers.map((level) => ({ ...level, key: String(flagValue(level.key)) })) : all).sort(byKey);
+}

@@ -1,0 +1,93 @@
+import { isAscii } from 'node:buffer';
+import { pipeline, Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { InputError } from '../../core/errors.ts';
+import { checkBytes } from '../limits.ts';
+
+/** A file that can be read from its start more than once. */
+export interface TableSource {
+  name: string;
+  open(): Readable | Promise<Readable>;
+}
+
+type Chunks = AsyncGenerator<Buffer>;
+
+const CHUNK_BYTES = 1 << 16;
+const ENCODING_SAMPLE_BYTES = 1 << 13;
+
+/** The first items, until `isEnough`, and a stream that still yields every item. */
+export async function peek<Item>(
+  items: AsyncGenerator<Item>,
+  isEnough: (head: Item[]) => boolean,
+): Promise<[head: Item[], all: AsyncGenerator<Item>]> {
+  const head: Item[] = [];
+  while (!isEnough(head)) {
+    const next = await items.next();
+    if (next.done) break;
+    head.push(next.value);
+  }
+  return [head, prepend(head, items)];
+}
+
+async function* prepend<Item>(head: Item[], rest: AsyncGenerator<Item>): AsyncGenerator<Item> {
+  try {
+    yield* head;
+    yield* rest;
+  } finally {
+    await rest.return(undefined);
+  }
+}
+
+async function peekBytes(chunks: Chunks, count: number): Promise<[head: Buffer, all: Chunks]> {
+  const [head, all] = await peek(chunks, (some) => some.reduce((total, chunk) => total + chunk.length, 0) >= count);
+  return [Buffer.concat(head).subarray(0, count), all];
+}
+
+/** Chunks of a bounded size, whatever the stream gives. */
+async function* limited(stream: Readable, limit: number): Chunks {
+  let total = 0;
+  for await (const item of stream) {
+    const chunk = Buffer.isBuffer(item) ? item : Buffer.from(item);
+    total += chunk.length;
+    checkBytes(total, limit);
+    for (let at = 0; at < chunk.length; at += CHUNK_BYTES) yield chunk.subarray(at, at + CHUNK_BYTES);
+  }
+}
+
+async function* gunzipped(chunks: Chunks, limit: number): Chunks {
+  try {
+    // The pipeline hands its errors to the last stream, whose reader throws them.
+    yield* limited(
+      pipeline(Readable.from(chunks), createGunzip({ chunkSize: 4 * CHUNK_BYTES }), () => {}),
+      limit,
+    );
+  } catch (error) {
+    if (!String((error as { code?: unknown }).code).startsWith('Z_')) throw error;
+    throw new InputError('The gzip file is damaged or cut short. Compress and copy it again.');
+  }
+}
+
+/** The file's bytes after any gzip, and whether they are a zip archive, as a workbook is. */
+export async function openBytes(source: TableSource, limit: number): Promise<{ chunks: Chunks; zipped: boolean }> {
+  let [magic, chunks] = await peekBytes(limited(await source.open(), limit), 4);
+  if (magic[0] === 0x1f && magic[1] === 0x8b) [magic, chunks] = await peekBytes(gunzipped(chunks, limit), 4);
+  return { chunks, zipped: magic.toString('latin1') === 'PK\x03\x04' };
+}
+
+/** The chunks as text. A file's first accent may come late, so the encoding is decided where ASCII ends. */
+export async function* decoded(chunks: Chunks): AsyncGenerator<string> {
+  try {
+    for await (const chunk of chunks) {
+      if (isAscii(chunk) && !chunk.includes(0)) yield chunk.toString('latin1');
+      else {
+        const [head, rest] = await peekBytes(prepend([chunk], chunks), chunk.length + ENCODING_SAMPLE_BYTES);
+        const { createDecoder } = await import('./encoding.ts');
+        const decoder = createDecoder(head);
+        for await (const bytes of rest) yield decoder.decode(bytes, { stream: true });
+        yield decoder.decode();
+      }
+    }
+  } finally {
+    await chunks.return(undefined);
+  }
+}

@@ -1,0 +1,66 @@
+import { quantile } from '../../core/numbers.ts';
+import { readNumeral } from '../numerals.ts';
+import { isMissingWord, nameKey, wordKey } from '../words.ts';
+import { createRowParser, isFilled, type Row } from './csv.ts';
+
+const SEPARATORS = [',', ';', '\t', '|'];
+/** The header must be among this many rows; they are also the sample that shows the layout. */
+export const TOP_ROWS = 60;
+
+export function isNumeral(cell: string): boolean {
+  return !Number.isNaN(readNumeral(cell, { decimal: '.' }));
+}
+
+function filledCount(row: Row): number {
+  return row.cells.filter(isFilled).length;
+}
+
+export function sameCells(cells: string[], others: string[]): boolean {
+  return cells.every((cell, column) => cell === others[column] || nameKey(cell) === nameKey(others[column] ?? ''));
+}
+
+/** Whether half of a row's cells are numbers, or come again further down their column, as no name does. */
+function looksLikeData({ cells }: Row, below: Row[], wanted: Set<string>): boolean {
+  // Files that were joined end to end repeat their header.
+  const others = below.filter((row) => !sameCells(cells, row.cells));
+  const recurs = (cell: string, column: number): boolean => others.some((row) => row.cells[column] === cell);
+  if (cells.some((cell, column) => wanted.has(nameKey(cell)) && !recurs(cell, column))) return false;
+  const values = cells.filter(
+    (cell, column) => isFilled(cell) && (isNumeral(cell) || isMissingWord(wordKey(cell)) || recurs(cell, column)),
+  );
+  return 2 * values.length >= cells.filter(isFilled).length;
+}
+
+/**
+ * The index of the header, or -1. Titles and export notes above it are short rows. Of the full rows above the data,
+ * it is the one with the most `wanted` names (as keys), and then the first.
+ */
+export function findHeader(rows: Row[], wanted: Set<string>): number {
+  const top = rows.slice(0, TOP_ROWS);
+  const counts = top.map(filledCount);
+  const usual = quantile(Int32Array.from(counts).sort(), 0.9);
+  let [best, mostWanted] = [-1, -1];
+  for (const [index, row] of top.entries()) {
+    if (counts[index] <= usual / 2) continue;
+    if (looksLikeData(row, top.slice(index + 1), wanted)) break;
+    const matches = row.cells.filter((cell) => wanted.has(nameKey(cell))).length;
+    if (matches > mostWanted) [best, mostWanted] = [index, matches];
+    if (mostWanted === wanted.size) break;
+  }
+  return best;
+}
+
+/** The separator that gives the most names over the most rows of their length. Decimal commas give rows, but no names. */
+export function findSeparator(lines: string[]): string {
+  const scores = SEPARATORS.map((separator) => {
+    const rows = createRowParser(separator)(lines, true).slice(0, TOP_ROWS);
+    const isName = (cell: string): boolean => /\p{L}/u.test(cell) && !/[;\t|]/.test(cell);
+    let best = 0;
+    for (const { cells } of rows.filter((row) => row.cells.length > 1)) {
+      const alike = rows.filter((row) => Math.abs(row.cells.length - cells.length) <= 1).length;
+      if (alike * (cells.length + 0.01) > best) best = Math.max(best, alike * (cells.filter(isName).length + 0.01));
+    }
+    return best;
+  });
+  return SEPARATORS[scores.indexOf(Math.max(...scores))];
+}

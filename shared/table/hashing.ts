@@ -1,0 +1,58 @@
+/** Hashes are whole numbers below this, so that the sum of two is still exact in a double. */
+export const HASH_RANGE = 2 ** 52;
+
+const double = new Float64Array(1);
+const halves = new Uint32Array(double.buffer);
+
+function mix(value: number): number {
+  let mixed = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  mixed = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
+  return (mixed ^ (mixed >>> 16)) >>> 0;
+}
+
+function join(high: number, low: number): number {
+  return (mix(high) >>> 12) * 2 ** 32 + mix(low);
+}
+
+export function hashText(text: string): number {
+  let [high, low] = [0x811c9dc5, 0x9e3779b9];
+  for (let at = 0; at < text.length; at++) {
+    high = Math.imul(high ^ text.charCodeAt(at), 0x01000193);
+    low = mix(low + text.charCodeAt(at));
+  }
+  return join(high, low);
+}
+
+/** A hash of two whole numbers below 2³². */
+export function hashPair(first: number, second: number): number {
+  return join(mix(first + 0x9e3779b9) ^ second, mix(second + 0x7f4a7c15) + first);
+}
+
+export interface Tally {
+  /** For each item, the number of its value, in order of first appearance. All NaNs are one value. */
+  ids: Int32Array;
+  /** For each value, how often it comes, and where it first does. */
+  counts: Int32Array;
+  firsts: Int32Array;
+}
+
+/** Numbers the distinct values. Open addressing is several times quicker and smaller than a `Map` of doubles. */
+export function tally(values: ArrayLike<number>): Tally {
+  const mask = 2 ** Math.ceil(Math.log2(2 * values.length + 2)) - 1;
+  const slots = new Int32Array(mask + 1);
+  const [ids, counts, firsts] = [0, 1, 2].map(() => new Int32Array(values.length));
+  let distinct = 0;
+  for (let item = 0; item < values.length; item++) {
+    const value = values[item];
+    double[0] = value;
+    let slot = Number.isNaN(value) ? 0 : mix(halves[0] ^ mix(halves[1])) & mask;
+    while (slots[slot] > 0 && !Object.is(values[firsts[slots[slot] - 1]], value)) slot = (slot + 1) & mask;
+    if (slots[slot] === 0) {
+      firsts[distinct] = item;
+      slots[slot] = ++distinct;
+    }
+    ids[item] = slots[slot] - 1;
+    counts[ids[item]]++;
+  }
+  return { ids, counts: counts.slice(0, distinct), firsts: firsts.slice(0, distinct) };
+}

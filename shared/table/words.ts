@@ -1,0 +1,69 @@
+/** How names and words are compared. Training and every way of scoring go through these rules. */
+
+const INVISIBLE = /[\p{Cc}\p{Cf}]/gu;
+
+/** Text as it is shown: on one line, without padding or control characters. */
+export function cleanText(text: string): string {
+  return text.replace(/\s+/g, ' ').replace(INVISIBLE, '').trim().normalize('NFC');
+}
+
+function foldText(text: string): string {
+  return cleanText(text)
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[‘’]/g, "'")
+    .replace(/[‐-―−]/g, '-');
+}
+
+/** Column names with one key are one name: `Avg Glucose`, `avg_glucose` and `avg.glucose`. */
+export function nameKey(name: string): string {
+  return foldText(name).replace(/(?<=[^ _.-])[ _.-]+(?=[^ _.-])/g, ' ');
+}
+
+/** Words with one key are one word: `Self-employed`, `self employed` and `SELF_EMPLOYED.` */
+export function wordKey(word: string): string {
+  return foldText(word).replace(/(?<=\p{L})(?:[ _-]+(?=\p{L})|\.$)/gu, (mark) => (mark === '.' ? '' : ' '));
+}
+
+export const MISSING_WORDS = [
+  ...['NA', 'N/A', 'N.A.', '#N/A', '<NA>', 'NaN', 'NaT', 'NULL', '(null)', '\\N', '?', '.', '-', '--'],
+  ...['unknown', 'missing', 'not known', 'not recorded', 'not available'],
+];
+const MISSING_KEYS = new Set(['', ...MISSING_WORDS.map(wordKey)]);
+
+export function isMissingWord(key: string): boolean {
+  return MISSING_KEYS.has(key);
+}
+
+/** Missing among numbers and in a flag, but a real level in any other category, as in "alcohol: none". */
+export function isNoneWord(key: string): boolean {
+  return key === 'none' || key === 'nil';
+}
+
+/** `#DIV/0!`, `#NAME?`, or the `####` of a column that was too narrow. */
+export function isSpreadsheetError(key: string): boolean {
+  return /^#(?:[\p{L}/0]+[!?]|#+)$/u.test(key);
+}
+
+// Excel writes TRUE and FALSE in the user's language.
+const FLAG_WORDS = new Map([
+  ...['0', 'no', 'false', 'falsch', 'faux', 'falso'].map((word) => [word, 0] as const),
+  ...['1', 'yes', 'true', 'wahr', 'vrai', 'verdadero'].map((word) => [word, 1] as const),
+]);
+const FLAG_LETTERS = new Map(Object.entries({ n: 0, f: 0, y: 1, t: 1 }));
+
+/** 1 or 0 for a key that is a whole word for yes or no. */
+export function flagWord(key: string): number | undefined {
+  return FLAG_WORDS.get(key);
+}
+
+/** The same, with the single letters. Only for a column that is a flag: elsewhere `F` may be "female". */
+export function flagValue(key: string): number | undefined {
+  return FLAG_WORDS.get(key) ?? FLAG_LETTERS.get(key);
+}
+
+/** Whether the keys spell yes and no, and nothing else. */
+export function isFlag(keys: string[]): boolean {
+  const values = new Set(keys.map(flagValue));
+  return values.size === 2 && !values.has(undefined);
+}
