@@ -21,7 +21,17 @@ export async function runServer(options: ServeOptions): Promise<void> {
   const local = source.store !== undefined && !bucketOf(options.store);
 
   const onError = (error: Error): void => console.error(`strokecast: ${error.message}`);
-  const app = createApp({ ...source, name, onError, refreshMs: local ? FOLDER_REFRESH_MS : undefined });
+  const { store } = source;
+  const app = createApp({
+    ...source,
+    name,
+    onError,
+    refreshMs: local ? FOLDER_REFRESH_MS : undefined,
+    reconcileRun: async (run) =>
+      store && run.state === 'running' && run.executionArn
+        ? (await import('../runner/reconcile.ts')).reconcile(store, run)
+        : run,
+  });
   addPageRoutes(app, { ...source, name, takesUploads: local });
   const stopTraining = local ? addUploadRoute(app, name, (upload) => trainUpload(upload, options)) : undefined;
 
