@@ -5,13 +5,13 @@ import { createS3Client, createS3Store } from '../../shared/store/s3.ts';
 import { openRunQueue } from './run-queue.ts';
 
 const { STROKECAST_STORE = '', STROKECAST_WORKFLOW = '', STROKECAST_MAX_RUNS = '1' } = process.env;
-const stepFunctions = new SFNClient();
 
 export const logger = new Logger();
 export const bucket = bucketOf(STROKECAST_STORE) as string;
 export const s3 = createS3Client();
 export const store = createS3Store(bucket, s3);
 export const queue = openRunQueue(store, Number(STROKECAST_MAX_RUNS));
+const stepFunctions = new SFNClient();
 
 export function executionArnOf(runId: string): string {
   return `${STROKECAST_WORKFLOW.replace(':stateMachine:', ':execution:')}:${runId}`;

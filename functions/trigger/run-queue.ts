@@ -34,7 +34,7 @@ export function openRunQueue(store: Store, maxRuns: number): RunQueue {
   }
 
   return {
-    join: (runId) => store.write(`${TICKETS}${runId}/ticket`, ''),
+    join: (runId) => store.write(`${TICKETS}${runId}/ticket`, runId),
     leave: (runId) => store.clear(`${TICKETS}${runId}/`),
     admitted: async () => (await look()).admitted,
     async admit(start) {

@@ -16,6 +16,8 @@ const KEYS_PER_DELETE = 1000;
 const ATTEMPTS_ON_CONFLICT = 8;
 
 export function createS3Client(): S3Client {
+  // The SDK warns of what its future releases need, and this one is bundled.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   // Emulators have no host name per bucket.
   return new S3Client({ forcePathStyle: Boolean(process.env.AWS_ENDPOINT_URL), followRegionRedirects: true });
 }

@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto';
+import { text } from 'node:stream/consumers';
+import { CreateBucketCommand, PutBucketVersioningCommand, PutObjectCommand } from '@aws-sdk/client-s3';
+import { beforeAll, expect, it } from 'vitest';
+import { createS3Client, createS3Store } from '../../shared/store/s3.ts';
+import { storeContract } from '../support/store-contract.ts';
+import { startMoto } from './support/moto.ts';
+
+beforeAll(async () => {
+  if (process.env.AWS_ENDPOINT_URL) return;
+  const moto = await startMoto();
+  process.env.AWS_ENDPOINT_URL = moto.url;
+  return moto.stop;
+});
+
+async function emptyBucket() {
+  const [client, Bucket] = [createS3Client(), randomUUID()];
+  await client.send(new CreateBucketCommand({ Bucket }));
+  await client.send(new PutBucketVersioningCommand({ Bucket, VersioningConfiguration: { Status: 'Enabled' } }));
+  return { client, Bucket, store: createS3Store(Bucket, client) };
+}
+
+storeContract('The S3 store', async () => (await emptyBucket()).store);
+
+it('lists across pages', async () => {
+  const { client, store } = await emptyBucket();
+  const keys = Array.from({ length: 7 }, (_, index) => `runs/${index}/status.json`);
+  for (const key of keys) await store.write(key, '');
+  let pages = 0;
+  const smallPages =
+    (next, { commandName }) =>
+    (call) => {
+      if (commandName !== 'ListObjectsV2Command') return next(call);
+      pages++;
+      return next({ ...call, input: { ...call.input, MaxKeys: 2 } });
+    };
+  client.middlewareStack.add(smallPages, { step: 'initialize' });
+  expect(await store.list('runs/')).toEqual(keys);
+  expect(pages).toBe(4);
+  expect(await store.list('runs/', keys[1])).toEqual(keys.slice(2));
+});
+
+it('streams the version that is asked for', async () => {
+  const { client, Bucket, store } = await emptyBucket();
+  const { VersionId } = await client.send(new PutObjectCommand({ Bucket, Key: 'uploads/a.csv', Body: 'first' }));
+  await store.write('uploads/a.csv', 'second');
+  expect(await text(await store.stream('uploads/a.csv', VersionId))).toBe('first');
+});
+
+it('does not take a missing bucket for an empty one', async () => {
+  await expect(createS3Store('no-such-bucket').read('settings/default.json')).rejects.toThrow(/bucket/);
+});

@@ -1,0 +1,65 @@
+import { randomUUID } from 'node:crypto';
+import { PutObjectCommand } from '@aws-sdk/client-s3';
+import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
+import { RUN_ENDED } from '../../../functions/trigger/run-ended.ts';
+import { keys } from '../../../shared/store/keys.ts';
+import { readRun } from '../../../shared/store/runs.ts';
+import { createS3Client, createS3Store } from '../../../shared/store/s3.ts';
+import { servedEntry } from '../../../shared/store/served.ts';
+import { readJson } from '../../../shared/store/store.ts';
+import { describeUpload } from '../../../shared/store/uploads.ts';
+import { scratchFolders } from '../../support/cli.ts';
+import { findOnLocalStack } from './on-localstack.ts';
+import { deployOnMoto } from './on-moto.ts';
+import { subscribe } from './provision.ts';
+
+/** LocalStack runs the functions itself, so tests that put a fault into one are for moto only. */
+export const onLocalStack = Boolean(process.env.AWS_ENDPOINT_URL);
+
+export const eventually = (check, timeout = 500_000) => vi.waitFor(check, { timeout, interval: 100 });
+
+/** Call at the top of a test file: the result is a deployed stack by the time that its tests run. */
+export function useCloud() {
+  const folder = scratchFolders();
+  const life = new AbortController();
+  const cloud = {
+    /** The details of the "Run Ended" events so far. */
+    events: [],
+
+    /** Gives the ID of the run that the upload should start. */
+    async upload(key, content, metadata) {
+      const { s3, bucket } = cloud;
+      const { VersionId } = await s3.send(
+        new PutObjectCommand({ Bucket: bucket, Key: key, Body: content, Metadata: metadata }),
+      );
+      return (await describeUpload(s3, { bucket, key, version: VersionId })).runId;
+    },
+    configure: (name, settings) => cloud.store.write(keys.settings(name), JSON.stringify(settings)),
+
+    /** Waits for the run's event, as a subscriber would, and gives its status with its summary. */
+    async ended(runId) {
+      await eventually(() =>
+        expect(cloud.gateway?.denied.length || cloud.events.some((event) => event.runId === runId)).toBeTruthy(),
+      );
+      expect(cloud.gateway?.denied ?? []).toEqual([]);
+      return { ...(await readRun(cloud.store, runId)), summary: await readJson(cloud.store, keys.summary(runId)) };
+    },
+    train: async (name, content) => cloud.ended(await cloud.upload(keys.upload(name, 'export.csv'), content)),
+    served: async (name) => (await servedEntry(cloud.store, name))?.version,
+  };
+
+  beforeAll(async () => {
+    Object.assign(cloud, await (onLocalStack ? findOnLocalStack() : deployOnMoto(folder(), life.signal)));
+    cloud.s3 = createS3Client();
+    cloud.store = createS3Store(cloud.bucket, cloud.s3);
+    const pattern = { source: [RUN_ENDED.source], 'detail-type': [RUN_ENDED.detailType] };
+    await subscribe(`test-${randomUUID()}`, pattern, life.signal, ({ detail }) => cloud.events.push(detail));
+  });
+
+  afterEach(() => {
+    cloud.lambdas?.interceptors.clear();
+    expect(cloud.gateway?.denied.splice(0) ?? [], 'calls that the roles do not allow').toEqual([]);
+  });
+  afterAll(() => life.abort());
+  return cloud;
+}
