@@ -18,8 +18,13 @@ const ATTEMPTS_ON_CONFLICT = 8;
 export function createS3Client(): S3Client {
   // The SDK warns of what its future releases need, and this one is bundled.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
-  // Emulators have no host name per bucket.
-  return new S3Client({ forcePathStyle: Boolean(process.env.AWS_ENDPOINT_URL), followRegionRedirects: true });
+  return new S3Client({
+    // Emulators have no host name per bucket.
+    forcePathStyle: Boolean(process.env.AWS_ENDPOINT_URL),
+    followRegionRedirects: true,
+    // By default the SDK waits for ever on a connection that has gone silent.
+    requestHandler: { connectionTimeout: 30_000, socketTimeout: 120_000 },
+  });
 }
 
 /** A missing bucket is a 404 too, and stays an error. */

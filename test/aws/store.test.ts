@@ -3,6 +3,7 @@ import { text } from 'node:stream/consumers';
 import { CreateBucketCommand, PutBucketVersioningCommand, PutObjectCommand } from '@aws-sdk/client-s3';
 import { beforeAll, expect, it } from 'vitest';
 import { createS3Client, createS3Store } from '../../shared/store/s3.ts';
+import { createS3Reader } from '../../shared/store/s3-reader.ts';
 import { storeContract } from '../support/store-contract.ts';
 import { startMoto } from './support/moto.ts';
 
@@ -49,4 +50,17 @@ it('streams the version that is asked for', async () => {
 
 it('does not take a missing bucket for an empty one', async () => {
   await expect(createS3Store('no-such-bucket').read('settings/default.json')).rejects.toThrow(/bucket/);
+});
+
+it("gives inference's reader the same answers", async () => {
+  const { Bucket, store } = await emptyBucket();
+  const reader = createS3Reader(Bucket);
+  const keys = ['models/a/log/000001.json', 'models/a/log/000002.json', 'runs/a b+é&<c>/status.json'];
+  for (const key of keys) await store.write(key, key);
+  for (const key of keys) expect(String(await reader.read(key))).toBe(key);
+  expect(await reader.list('models/', keys[0])).toEqual([keys[1]]);
+  expect(await reader.list('runs/')).toEqual([keys[2]]);
+  expect(await reader.list('models/b/')).toEqual([]);
+  expect([await reader.has(keys[0]), await reader.has('models/b')]).toEqual([true, false]);
+  await expect(createS3Reader('no-such-bucket').read('key')).rejects.toThrow('NoSuchBucket');
 });
