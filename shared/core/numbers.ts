@@ -60,3 +60,15 @@ export function take<Values extends Numbers>(values: Values, indices: ArrayLike<
   for (let index = 0; index < indices.length; index++) taken[index] = values[indices[index]];
   return taken;
 }
+
+/** The first index of a sorted array whose value is not below `value`, or the length if there is none. */
+export function firstAtLeast(sorted: ArrayLike<number>, value: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

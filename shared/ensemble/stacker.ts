@@ -1,0 +1,45 @@
+import { logit, mean, sigmoid } from '../core/numbers.ts';
+
+// A normal prior that draws each weight towards an equal share. Members agree closely, so without it a small cohort
+// would hand all the weight to whichever was luckiest.
+const PRIOR_PRECISION = 8;
+const MAX_NEWTON_STEPS = 30;
+const SWEEPS = 300;
+
+/** Logistic regression on the members' log-odds, with no weight below 0. */
+export function fitStacker(outcome: Uint8Array, logOdds: Float64Array[]): { intercept: number; weights: number[] } {
+  const share = 1 / logOdds.length;
+  // Centred columns keep the intercept apart from the weights, which coordinate descent needs.
+  const centres = logOdds.map((column) => mean(column));
+  const columns = [new Float64Array(outcome.length).fill(1), ...logOdds.map((column, member) => column.map((value) => value - centres[member]))];
+  const size = columns.length;
+  const weights = [logOdds.length ? mean(centres) : logit(mean(outcome)), ...logOdds.map(() => share)];
+  for (let step = 0; step < MAX_NEWTON_STEPS; step++) {
+    const gradient = weights.map((weight, index) => (index ? PRIOR_PRECISION * (weight - share) : 0));
+    const hessian = weights.map((_, index) => new Float64Array(size).fill(index ? PRIOR_PRECISION : 1e-9, index, index + 1));
+    for (let row = 0; row < outcome.length; row++) {
+      let margin = 0;
+      for (let a = 0; a < size; a++) margin += weights[a] * columns[a][row];
+      const risk = sigmoid(margin);
+      for (let a = 0; a < size; a++) {
+        gradient[a] += (risk - outcome[row]) * columns[a][row];
+        const curve = risk * (1 - risk) * columns[a][row];
+        for (let b = 0; b <= a; b++) hessian[a][b] += curve * columns[b][row];
+      }
+    }
+    // The Newton step, kept to non-negative weights.
+    const move = weights.map(() => 0);
+    for (let sweep = 0; sweep < SWEEPS; sweep++) {
+      for (let a = 0; a < size; a++) {
+        let slope = gradient[a];
+        for (let b = 0; b < size; b++) slope += hessian[Math.max(a, b)][Math.min(a, b)] * move[b];
+        move[a] = Math.max(move[a] - slope / hessian[a][a], a ? -weights[a] : Number.NEGATIVE_INFINITY);
+      }
+    }
+    const largest = Math.max(...move.map(Math.abs));
+    for (let a = 0; a < size; a++) weights[a] += move[a] * Math.min(1, 1 / largest);
+    if (largest < 1e-3) break;
+  }
+  const [level, ...slopes] = weights;
+  return { intercept: slopes.reduce((total, slope, member) => total - slope * centres[member], level), weights: slopes };
+}

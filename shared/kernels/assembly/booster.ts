@@ -1,0 +1,198 @@
+// One booster for three styles. Depth-wise and leaf-wise trees both split their best leaf next, and differ only in
+// which limit stops them. A symmetric tree makes the same split in every leaf of a level.
+import { computeGradients, pairs, sampledCount, sampledTotal, sampleRows, scale, startGradients } from './gradients';
+import {
+  addGains,
+  featureOf,
+  fillHistogram,
+  firstSlotOf,
+  openFeature,
+  slotCount,
+  startHistograms,
+  subtractHistogram,
+  takeBestGain,
+} from './histograms';
+import { allocate } from './memory';
+import { below, RANDOM_STEP } from './numbers';
+import { addTreeValues, binsOf, featureCount, nodeCount, rowCount, setLeaf, setSplit, startTree } from './tree';
+
+@unmanaged
+class Leaf {
+  total!: u64;
+  /** From `takeBestGain`. */
+  best!: u64;
+  node!: u32;
+  depth!: u32;
+  rows!: usize;
+  /** The same span in the other row buffer. */
+  spare!: usize;
+  count!: u32;
+  histogram!: usize;
+}
+
+let margins: usize = 0;
+let maxDepth: u32 = 0;
+let maxLeaves: u32 = 0;
+let isSymmetric = false;
+let ridge: f32 = 0;
+let minHessian: f32 = 0;
+let leaves: usize = 0;
+let leafCount: u32 = 0;
+let freeHistogram: usize = 0;
+let histograms: usize = 0;
+let rowBuffers: usize = 0;
+let unsampled: usize = 0;
+
+function leafAt(index: u32): Leaf {
+  return changetype<Leaf>(leaves + index * offsetof<Leaf>());
+}
+
+export function startBooster(
+  logOdds: usize,
+  eventWeight: f32,
+  depthLimit: u32,
+  leafLimit: u32,
+  symmetric: bool,
+  lambda: f32,
+  minChildWeight: f32,
+): void {
+  margins = logOdds;
+  maxDepth = depthLimit;
+  maxLeaves = leafLimit;
+  isSymmetric = symmetric;
+  ridge = lambda;
+  minHessian = minChildWeight;
+  startGradients(eventWeight);
+  startHistograms();
+  leaves = allocate(leafLimit * offsetof<Leaf>());
+  histograms = allocate(leafLimit * slotCount * 8);
+  rowBuffers = allocate(rowCount * 8);
+  unsampled = allocate(rowCount * 8);
+}
+
+/** At least one unit, so that no gain divides by zero. */
+function scaledRidge(): f32 {
+  return max<f32>(ridge * scale, 1);
+}
+
+function findSplit(leaf: Leaf): void {
+  if (isSymmetric || <f32>(<i32>leaf.total) < 2 * minHessian * scale) return;
+  addGains(leaf.histogram, leaf.total, scaledRidge(), max<f32>(minHessian * scale, 1));
+  leaf.best = takeBestGain();
+}
+
+function newHistogram(leaf: Leaf): void {
+  leaf.histogram = freeHistogram;
+  freeHistogram += slotCount * 8;
+  fillHistogram(leaf.histogram, leaf.rows, leaf.count, pairs, leaf.total);
+}
+
+/** The leaf becomes its own left child, and the right child joins the list. */
+function splitLeaf(left: Leaf, slot: u32): void {
+  const feature = featureOf(slot);
+  const bin = <i32>(slot - firstSlotOf(feature));
+  const column = binsOf(feature);
+  const start = left.rows;
+  const other = left.spare;
+  let low = other;
+  let high = other + left.count * 4 - 4;
+  for (let at = start, end = start + left.count * 4; at < end; at += 4) {
+    const row = load<u32>(at);
+    const goesRight = (bin - <i32>load<u8>(column + row)) >> 31;
+    store<u32>(low, row);
+    store<u32>(high, row);
+    low += 4 & ~goesRight;
+    high -= 4 & goesRight;
+  }
+  const right = leafAt(leafCount++);
+  const histogram = left.histogram;
+  right.total = left.total - load<u64>(histogram + slot * 8);
+  right.count = left.count - <u32>(low - other) / 4;
+  right.rows = low;
+  right.spare = start + (low - other);
+  left.total -= right.total;
+  left.count -= right.count;
+  left.rows = other;
+  left.spare = start;
+  left.node = setSplit(left.node, feature, bin, bin + 1);
+  right.node = left.node + 1;
+  right.depth = ++left.depth;
+  left.best = 0;
+  right.best = 0;
+  if (left.depth === maxDepth || leafCount === maxLeaves) return;
+
+  const smaller = left.count < right.count ? left : right;
+  const larger = left.count < right.count ? right : left;
+  newHistogram(smaller);
+  subtractHistogram(histogram, smaller.histogram);
+  larger.histogram = histogram;
+  findSplit(smaller);
+  findSplit(larger);
+}
+
+function splitBestLeaves(): void {
+  while (leafCount < maxLeaves) {
+    let best = leafAt(0);
+    for (let index: u32 = 1; index < leafCount; index++) if (leafAt(index).best > best.best) best = leafAt(index);
+    if (best.best === 0) return;
+    splitLeaf(best, <u32>best.best);
+  }
+}
+
+function splitLevels(): void {
+  for (let depth: u32 = 0; depth < maxDepth; depth++) {
+    const level = leafCount;
+    for (let index: u32 = 0; index < level; index++) addGains(leafAt(index).histogram, leafAt(index).total, scaledRidge(), 1);
+    const best = takeBestGain();
+    if (best === 0) return;
+    for (let index: u32 = 0; index < level; index++) splitLeaf(leafAt(index), <u32>best);
+  }
+}
+
+/** Opens `count` of the features, each set being equally likely. */
+function drawFeatures(count: u32, seed: u32): void {
+  let state = ~(<u64>seed);
+  for (let feature: u32 = 0; feature < featureCount; feature++) {
+    state += RANDOM_STEP;
+    const isOpen = below(state, featureCount - feature) < count;
+    openFeature(feature, isOpen);
+    count -= u32(isOpen);
+  }
+}
+
+/** Grows one tree, adds it to the margins and returns its number of nodes. */
+export function boostOnce(rate: f32, thinning: f32, topShare: f32, features: u32, seed: u32): u32 {
+  computeGradients(margins, topShare > 0 ? thinning : 1);
+  sampleRows(rowBuffers, unsampled, thinning, topShare, seed);
+  drawFeatures(features, seed);
+  startTree();
+  const root = leafAt(0);
+  root.total = sampledTotal;
+  root.best = 0;
+  root.node = 0;
+  root.depth = 0;
+  root.rows = rowBuffers;
+  root.spare = rowBuffers + rowCount * 4;
+  root.count = sampledCount;
+  leafCount = 1;
+  freeHistogram = histograms;
+  newHistogram(root);
+  findSplit(root);
+  if (isSymmetric) splitLevels();
+  else splitBestLeaves();
+
+  const totals = margins;
+  for (let index: u32 = 0; index < leafCount; index++) {
+    const leaf = leafAt(index);
+    const step = -(<f32>(<i32>(leaf.total >> 32))) / (<f32>(<i32>leaf.total) + scaledRidge());
+    // A leaf with almost no curvature would otherwise leap.
+    const value = rate * min<f32>(max<f32>(step, -10), 10);
+    setLeaf(leaf.node, value);
+    for (let at = leaf.rows, end = at + leaf.count * 4; at < end; at += 4) {
+      const margin = totals + load<u32>(at) * 4;
+      store<f32>(margin, load<f32>(margin) + value);
+    }
+  }
+  addTreeValues(unsampled, rowCount - sampledCount, totals);
+  return nodeCount;
+}

@@ -1,0 +1,101 @@
+// Each boosting round's gradients of the log loss, as whole numbers, and the rows that the round learns from.
+import { allocate, allocateZeros } from './memory';
+import { below, RANDOM_STEP, sigmoid4, sumLanes } from './numbers';
+import { outcome, rowCount } from './tree';
+
+const BUCKETS = memory.data(1024, 64);
+
+/** Per row: the hessian, then the gradient, both multiplied by `scale`. */
+export let pairs: usize = 0;
+export let scale: f32 = 0;
+export let sampledCount: u32 = 0;
+export let sampledTotal: u64 = 0;
+let targets: usize = 0;
+let weights: usize = 0;
+
+export function startGradients(eventWeight: f32): void {
+  pairs = allocate(rowCount * 8);
+  targets = allocateZeros(rowCount * 4);
+  weights = allocateZeros(rowCount * 4);
+  for (let row: u32 = 0; row < rowCount; row++) {
+    const isEvent = load<u8>(outcome + row);
+    store<f32>(targets + row * 4, <f32>isEvent);
+    store<f32>(weights + row * 4, select<f32>(eventWeight, 1, isEvent));
+  }
+}
+
+/** Scales so that the sum of any rows fits in 31 bits, even after they are multiplied by `headroom`. */
+export function computeGradients(margins: usize, headroom: f32): void {
+  const bytes = rowCount * 4;
+  const out = pairs;
+  let sizes = f32x4.splat(1e-9);
+  for (let at: u32 = 0; at < bytes; at += 16) {
+    const risk = inline.always(sigmoid4(v128.load(margins + at)));
+    const weight = v128.load(weights + at);
+    const gradient = f32x4.mul(weight, f32x4.sub(risk, v128.load(targets + at)));
+    const hessian = f32x4.mul(weight, f32x4.mul(risk, f32x4.sub(f32x4.splat(1), risk)));
+    v128.store(out + at * 2, v128.shuffle<f32>(hessian, gradient, 0, 4, 1, 5));
+    v128.store(out + at * 2, v128.shuffle<f32>(hessian, gradient, 2, 6, 3, 7), 16);
+    // A hessian is never larger than its gradient, so one scale serves both.
+    sizes = f32x4.add(sizes, f32x4.abs(gradient));
+  }
+  scale = <f32>(1e9 / (max(sumLanes(sizes), 1) * headroom));
+  const scales = f32x4.splat(scale);
+  for (let at = out, end = out + bytes * 2; at < end; at += 16) {
+    v128.store(at, i32x4.trunc_sat_f32x4_s(f32x4.nearest(f32x4.mul(v128.load(at), scales))));
+  }
+}
+
+/** About the gradient size that `share` of the rows exceed. */
+function largeGradient(share: f32): i32 {
+  memory.fill(BUCKETS, 0, 1024);
+  let seen: u32 = 0;
+  for (let row: u32 = 0, stride = rowCount / 2048 + 1; row < rowCount; row += stride, seen++) {
+    // Eight buckets for each doubling.
+    const bucket = (reinterpret<u32>(<f32>(abs(load<i32>(pairs + row * 8, 4)) + 1)) >> 20) - 127 * 8;
+    store<u32>(bucket * 4, load<u32>(bucket * 4, BUCKETS) + 1, BUCKETS);
+  }
+  let bucket: u32 = 247;
+  for (let above: u32 = 0; bucket > 0; bucket--) {
+    above += load<u32>(bucket * 4, BUCKETS);
+    if (<f32>above > share * <f32>seen) break;
+  }
+  return <i32>reinterpret<f32>((bucket + 1 + 127 * 8) << 20);
+}
+
+/**
+ * Lists the round's rows, and the others in the form that `addTreeValues` takes. Keeps each row with probability
+ * `1 / thinning`. With `topShare`, the rows with the largest gradients are all kept and the others count for more.
+ */
+export function sampleRows(sampled: usize, others: usize, thinning: f32, topShare: f32, seed: u32): void {
+  const rows = rowCount;
+  const all = pairs;
+  let total: u64 = 0;
+  let count: u32 = 0;
+  if (thinning === 1) {
+    for (; count < rows; count++) {
+      store<u32>(sampled + count * 4, count);
+      total += load<u64>(all + count * 8);
+    }
+  } else {
+    const large = topShare > 0 ? largeGradient(topShare) : i32.MAX_VALUE;
+    const boost = topShare > 0 ? i64(thinning * f32(256)) : i64(256);
+    const bound = u32(thinning * f32(65536));
+    let state = <u64>seed;
+    for (let row: u32 = 0; row < rows; row++) {
+      state += RANDOM_STEP;
+      const gradient = load<i32>(all + row * 8, 4);
+      const isLarge = i32(abs(gradient) >= large);
+      const isKept = isLarge | i32(inline.always(below(state, bound)) < 65536);
+      const factor = boost + ((256 - boost) & -(<i64>isLarge));
+      const pair = (((<i64>gradient * factor) >> 8) << 32) + ((<i64>load<i32>(all + row * 8) * factor) >> 8);
+      store<u64>(all + row * 8, pair);
+      store<u32>(sampled + count * 4, row);
+      store<u32>(others + (row - count) * 8, row);
+      count += isKept;
+      total += pair & -(<i64>isKept);
+    }
+  }
+  sampledCount = count;
+  sampledTotal = total;
+}

@@ -1,0 +1,178 @@
+// Gradient histograms for boosting. A slot is one bin of one feature. It holds whole numbers, the hessian in its low
+// half and the gradient in its high half, summed over that bin and all below it. So a child's histogram is exactly its
+// parent's less its sibling's.
+import { allocate, allocateZeros } from './memory';
+import { binCountOf, binsOf, featureCount, rowCount } from './tree';
+
+const COUNTS = memory.data(1024, 64);
+
+/** Padded to whole vectors. */
+export let slotCount: u32 = 0;
+let firstSlots: usize = 0;
+let commonBins: usize = 0;
+let slotFeatures: usize = 0;
+let openSlots: usize = 0;
+let gains: usize = 0;
+// Each row lists its slots, leaving out each feature's commonest bin, which follows from the total.
+let rowSlots: usize = 0;
+let rowBytes: u32 = 0;
+
+export function firstSlotOf(feature: u32): u32 {
+  return load<u32>(firstSlots + feature * 4);
+}
+
+export function featureOf(slot: u32): u32 {
+  return load<u32>(slotFeatures + slot * 4);
+}
+
+/** A sample is enough: any bin would give the same sums. */
+function commonestBin(feature: u32): u32 {
+  const column = binsOf(feature);
+  memory.fill(COUNTS, 0, 1024);
+  let commonest: u32 = 0;
+  for (let row: u32 = 0, stride = rowCount / 256 + 1; row < rowCount; row += stride) {
+    const bin = <u32>load<u8>(column + row);
+    store<u32>(bin * 4, load<u32>(bin * 4, COUNTS) + 1, COUNTS);
+    if (load<u32>(bin * 4, COUNTS) > load<u32>(commonest * 4, COUNTS)) commonest = bin;
+  }
+  return commonest;
+}
+
+export function startHistograms(): void {
+  const rows = rowCount;
+  firstSlots = allocate(featureCount * 4);
+  commonBins = allocate(featureCount * 4);
+  const used = allocateZeros(rows * 4);
+  let slots: u32 = 0;
+  for (let feature: u32 = 0; feature < featureCount; feature++) {
+    const column = binsOf(feature);
+    const common = commonestBin(feature);
+    store<u32>(firstSlots + feature * 4, slots);
+    store<u32>(commonBins + feature * 4, common);
+    slots += binCountOf(feature);
+    for (let row: u32 = 0; row < rows; row++) {
+      store<u32>(used + row * 4, load<u32>(used + row * 4) + u32(<u32>load<u8>(column + row) !== common));
+    }
+  }
+  let longest: u32 = 1;
+  for (let row: u32 = 0; row < rows; row++) longest = max(longest, load<u32>(used + row * 4));
+  const stride = ((longest + 1) & ~1) * 2;
+  rowBytes = stride;
+  rowSlots = allocate(rows * stride);
+  // Short rows are padded with spare slots, in turn, so that no one slot is waited for.
+  slotCount = (slots + 16 + 3) & ~3;
+  for (let entry: u32 = 0; entry < (rows * stride) / 2; entry++) store<u16>(rowSlots + entry * 2, slots + (entry % 13));
+  for (let row: u32 = 0; row < rows; row++) store<u32>(used + row * 4, rowSlots + row * stride);
+
+  slotFeatures = allocate(slotCount * 4);
+  for (let feature: u32 = 0; feature < featureCount; feature++) {
+    const column = binsOf(feature);
+    const first = firstSlotOf(feature);
+    const common = load<u32>(commonBins + feature * 4);
+    for (let bin: u32 = 0; bin < binCountOf(feature); bin++) store<u32>(slotFeatures + (first + bin) * 4, feature);
+    for (let row: u32 = 0; row < rows; row++) {
+      const bin = <u32>load<u8>(column + row);
+      const next = load<u32>(used + row * 4);
+      store<u16>(select<usize>(next, COUNTS, bin !== common), first + bin);
+      store<u32>(used + row * 4, next + u32(bin !== common) * 2);
+    }
+  }
+  openSlots = allocateZeros(slotCount * 4);
+  gains = allocateZeros(slotCount * 4);
+}
+
+/** Says whether the next tree may split on a feature. */
+export function openFeature(feature: u32, isOpen: bool): void {
+  memory.fill(openSlots + firstSlotOf(feature) * 4, isOpen ? 255 : 0, (binCountOf(feature) - 1) * 4);
+}
+
+function addToSlot(histogram: usize, slot: u32, pair: u64): void {
+  store<u64>(histogram + slot * 8, load<u64>(histogram + slot * 8) + pair);
+}
+
+export function fillHistogram(histogram: usize, rowList: usize, count: u32, pairs: usize, total: u64): void {
+  memory.fill(histogram, 0, slotCount * 8);
+  const slots = rowSlots;
+  const stride = rowBytes;
+  for (let at = rowList, end = rowList + count * 4; at < end; at += 4) {
+    const row = load<u32>(at);
+    const pair = load<u64>(pairs + row * 8);
+    let entry = slots + row * stride;
+    const last = entry + stride;
+    do {
+      inline.always(addToSlot(histogram, load<u16>(entry), pair));
+      inline.always(addToSlot(histogram, load<u16>(entry, 2), pair));
+      entry += 4;
+    } while (entry < last);
+  }
+  for (let feature: u32 = 0; feature < featureCount; feature++) {
+    const first = histogram + firstSlotOf(feature) * 8;
+    const common = first + load<u32>(commonBins + feature * 4) * 8;
+    let running: u64 = 0;
+    for (let slot = first; slot < common; slot += 8) {
+      running += load<u64>(slot);
+      store<u64>(slot, running);
+    }
+    running = total;
+    for (let slot = first + binCountOf(feature) * 8 - 8; slot >= common; slot -= 8) {
+      const own = load<u64>(slot);
+      store<u64>(slot, running);
+      running -= own;
+    }
+  }
+}
+
+export function subtractHistogram(histogram: usize, part: usize): void {
+  for (let at: u32 = 0, end = slotCount * 8; at < end; at += 16) {
+    v128.store(histogram + at, i64x2.sub(v128.load(histogram + at), v128.load(part + at)));
+  }
+}
+
+/** Adds what each split of one leaf would gain. A symmetric tree adds up a whole level before it chooses. */
+export function addGains(histogram: usize, total: u64, ridge: f32, minHessian: f32): void {
+  const hessian = <f32>(<i32>total);
+  const gradient = <f32>(<i32>(total >> 32));
+  const unsplit = f32x4.splat((gradient * gradient) / (hessian + ridge));
+  const hessians = f32x4.splat(hessian + ridge + ridge);
+  const gradients = f32x4.splat(gradient);
+  const ridges = f32x4.splat(ridge);
+  const least = f32x4.splat(minHessian + ridge);
+  for (let gain = gains, end = gains + slotCount * 4; gain < end; gain += 16, histogram += 32) {
+    const low = v128.load(histogram);
+    const high = v128.load(histogram, 16);
+    const leftHessian = f32x4.add(f32x4.convert_i32x4_s(v128.shuffle<i32>(low, high, 0, 2, 4, 6)), ridges);
+    const leftGradient = f32x4.convert_i32x4_s(v128.shuffle<i32>(low, high, 1, 3, 5, 7));
+    const rightHessian = f32x4.sub(hessians, leftHessian);
+    const rightGradient = f32x4.sub(gradients, leftGradient);
+    const both = f32x4.add(
+      f32x4.mul(f32x4.mul(leftGradient, leftGradient), rightHessian),
+      f32x4.mul(f32x4.mul(rightGradient, rightGradient), leftHessian),
+    );
+    const gained = f32x4.sub(f32x4.div(both, f32x4.mul(leftHessian, rightHessian)), unsplit);
+    const allowed = f32x4.ge(f32x4.pmin(leftHessian, rightHessian), least);
+    v128.store(gain, f32x4.add(v128.load(gain), v128.and(gained, allowed)));
+  }
+}
+
+/** The bits of the best gain in the high half and its slot in the low half; 0 if nothing gains. Clears the gains. */
+export function takeBestGain(): u64 {
+  // Positive floats order as their bits do.
+  let best = i32x4.splat(0);
+  let bestSlots = best;
+  let slots = i32x4(0, 1, 2, 3);
+  const zeros = best;
+  const four = i32x4.splat(4);
+  for (let gain = gains, open = openSlots, end = gains + slotCount * 4; gain < end; gain += 16, open += 16) {
+    const bits = v128.and(v128.load(gain), v128.load(open));
+    bestSlots = i32x4.max_s(bestSlots, v128.and(slots, i32x4.gt_s(bits, best)));
+    best = i32x4.max_s(best, bits);
+    slots = i32x4.add(slots, four);
+    v128.store(gain, zeros);
+  }
+  const low = v128.shuffle<i32>(bestSlots, best, 0, 4, 1, 5);
+  const high = v128.shuffle<i32>(bestSlots, best, 2, 6, 3, 7);
+  return max<u64>(
+    max<u64>(i64x2.extract_lane(low, 0), i64x2.extract_lane(low, 1)),
+    max<u64>(i64x2.extract_lane(high, 0), i64x2.extract_lane(high, 1)),
+  );
+}

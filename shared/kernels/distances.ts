@@ -1,0 +1,73 @@
+import { splitIntoCells } from '../core/cells.ts';
+import { type Matrix, matrixRows } from '../core/matrix.ts';
+import { range } from '../core/numbers.ts';
+import { kernels, padded, put, view, withScratch } from './kernels.ts';
+
+// A squared distance is |a|² - 2ab + |b|², so two extra entries turn all of them into one matrix product.
+
+/** The rows as columns, then a column of their squared lengths and one of ones. */
+export function distanceColumns({ rows, width, values }: Matrix): Float32Array {
+  const length = padded(rows);
+  const columns = new Float32Array((width + 2) * length).fill(1, (width + 1) * length);
+  for (let row = 0; row < rows; row++) {
+    let squares = 0;
+    for (let feature = 0; feature < width; feature++) {
+      const value = values[row * width + feature];
+      columns[feature * length + row] = value;
+      squares += value * value;
+    }
+    columns[width * length + row] = squares;
+  }
+  return columns;
+}
+
+/** Weights that turn `distanceColumns` into `factor` times the squared distances to these rows. */
+export function distanceWeights({ rows, width, values }: Matrix, factor: number): Float32Array {
+  const weights = new Float32Array(padded(rows) * (width + 2));
+  for (let row = 0; row < rows; row++) {
+    let squares = 0;
+    for (let feature = 0; feature < width; feature++) {
+      const value = values[row * width + feature];
+      weights[row * (width + 2) + feature] = -2 * factor * value;
+      squares += value * value;
+    }
+    weights[row * (width + 2) + width] = factor;
+    weights[row * (width + 2) + width + 1] = factor * squares;
+  }
+  return weights;
+}
+
+/** Up to this many rows, neighbours are exact. Beyond it they are sought within cells of similar rows. */
+export const EXACT_NEIGHBOUR_ROWS = 2048;
+const QUERIES_AT_ONCE = 8;
+
+function exactNeighbours(x: Matrix, count: number): Int32Array {
+  const length = padded(x.rows);
+  return withScratch(() => {
+    const columns = put(distanceColumns(x).fill(Number.POSITIVE_INFINITY, x.width * length + x.rows, (x.width + 1) * length));
+    const weights = put(distanceWeights(x, 1));
+    const distances = kernels.allocate(QUERIES_AT_ONCE * length * 4);
+    const [nearest, kept] = [kernels.allocate(x.rows * count * 4), kernels.allocate(count * 4)];
+    const block = view(Float32Array, distances, QUERIES_AT_ONCE * length);
+    for (let first = 0; first < x.rows; first += QUERIES_AT_ONCE) {
+      kernels.multiply(weights + first * (x.width + 2) * 4, QUERIES_AT_ONCE, columns, x.width + 2, length, distances);
+      for (let row = first; row < Math.min(first + QUERIES_AT_ONCE, x.rows); row++) {
+        block[(row - first) * length + row] = Number.POSITIVE_INFINITY;
+        kernels.selectNearest(distances + (row - first) * length * 4, length, count, nearest + row * count * 4, kept);
+      }
+    }
+    return view(Int32Array, nearest, x.rows * count).slice();
+  });
+}
+
+/** For each row in turn, the `count` other rows that are nearest, nearest first. `count` is below the number of rows. */
+export function nearestNeighbours(x: Matrix, count: number): Int32Array {
+  const neighbours = new Int32Array(x.rows * count);
+  for (const cell of splitIntoCells(x, range(x.rows), range(x.width), Math.ceil(x.rows / EXACT_NEIGHBOUR_ROWS))) {
+    const within = exactNeighbours(matrixRows(x, cell), count);
+    for (let index = 0; index < cell.length; index++) {
+      for (let rank = 0; rank < count; rank++) neighbours[cell[index] * count + rank] = cell[within[index * count + rank]];
+    }
+  }
+  return neighbours;
+}

@@ -1,0 +1,49 @@
+import type { Learner } from './learner.ts';
+import { type BoostSettings, booster } from './trees/boost.ts';
+import { orderedTargetStatistics } from './trees/target-statistics.ts';
+
+const DEPTH_WISE: BoostSettings = {
+  trees: 150,
+  learningRate: 0.1,
+  maxDepth: 4,
+  maxLeaves: Number.POSITIVE_INFINITY,
+  symmetric: false,
+  ridge: 1,
+  minHessian: 1,
+  rowShare: 1,
+  topShare: 0,
+  featureShare: 1,
+};
+
+/** Second-order boosting of depth-wise trees (Chen and Guestrin, 2016). */
+export const xgboostStyle: Learner<BoostSettings> = {
+  ...booster(),
+  label: 'XGBoost-style boosting',
+  learnsFrom: 'oversampled',
+  defaults: DEPTH_WISE,
+};
+
+/** Leaf-wise trees with gradient-based one-side sampling (Ke et al., 2017): the top fifth, and an eighth of the rest. */
+export const lightgbmStyle: Learner<BoostSettings> = {
+  ...booster(),
+  label: 'LightGBM-style boosting',
+  learnsFrom: 'oversampled',
+  defaults: { ...DEPTH_WISE, maxDepth: 12, maxLeaves: 31, topShare: 0.2, rowShare: 0.125 },
+};
+
+/** Symmetric trees, with ordered target statistics for categories (Prokhorenkova et al., 2018). */
+export const catboostStyle: Learner<BoostSettings> = {
+  ...booster(orderedTargetStatistics),
+  label: 'CatBoost-style boosting',
+  learnsFrom: 'oversampled',
+  defaults: { ...DEPTH_WISE, symmetric: true, maxDepth: 5, ridge: 3, rowShare: 0.8 },
+};
+
+/** Slow learning on small trees, which suits the weak, mostly additive signal of clinical tables. */
+export const shallowBoosting: Learner<BoostSettings> = {
+  ...booster(),
+  label: 'Shallow boosting',
+  learnsFrom: 'real',
+  defaults: { ...DEPTH_WISE, trees: 800, learningRate: 0.06, maxDepth: 3, ridge: 5, rowShare: 0.6, featureShare: 0.5 },
+  grid: undefined,
+};

@@ -1,0 +1,19 @@
+import type { Matrix } from '../core/matrix.ts';
+import { type Additive, scoreAdditive } from './scoring/additive.ts';
+import { type Kernel, scoreKernel } from './scoring/kernel.ts';
+import { scoreTrees, type Trees } from './scoring/trees.ts';
+
+/** The shapes that a fit can take in a model file. Learners share them, and scoring needs no learner. */
+export type Fitted = Trees | Additive | Kernel;
+
+/** Uncalibrated log-odds, one per row. */
+export function score(fitted: Fitted, x: Matrix): Float64Array {
+  switch (fitted.kind) {
+    case 'trees':
+      return scoreTrees(fitted, x);
+    case 'additive':
+      return scoreAdditive(fitted, x);
+    case 'kernel':
+      return scoreKernel(fitted, x);
+  }
+}

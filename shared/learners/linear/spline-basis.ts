@@ -1,0 +1,62 @@
+import { mean, quantile, standardDeviation } from '../../core/numbers.ts';
+import { curveAt } from '../scoring/additive.ts';
+
+/** One bend of a restricted cubic spline: `intercept + slope × value` plus a curve. It is straight beyond the knots. */
+export interface Bend {
+  intercept: number;
+  slope: number;
+  weights: number[];
+}
+
+// Harrell's placing of five knots.
+const KNOT_QUANTILES = [0.05, 0.275, 0.5, 0.725, 0.95];
+const VALUES_TO_PLACE_KNOTS = 512;
+
+export function bendAt({ intercept, slope, weights }: Bend, knots: number[], value: number): number {
+  return intercept + slope * value + curveAt({ knots, weights }, value);
+}
+
+/**
+ * Knots and bends for one feature, or no bends where it takes too few values. Each bend has unit variance and is
+ * uncorrelated with the straight line and the bends before it, so that a penalty can shrink the later ones harder.
+ */
+export function splineBasis(values: Float32Array): { knots: number[]; bends: Bend[] } {
+  const stride = Math.ceil(values.length / VALUES_TO_PLACE_KNOTS);
+  const sample = new Float64Array(Math.floor(values.length / stride)).map((_, index) => values[index * stride]).sort();
+  const knots = [...new Set(KNOT_QUANTILES.map((share) => quantile(sample, share)))];
+  const last = knots.length - 1;
+  if (knots.length < 3) return { knots, bends: [] };
+
+  const none = knots.map(() => 0);
+  const candidates: Bend[] = [{ intercept: 0, slope: 1, weights: none }];
+  for (let knot = 0; knot < last - 1; knot++) {
+    // The last two knots cancel the cubic and quadratic terms.
+    const reach = (knots[last] - knots[knot]) / (knots[last] - knots[last - 1]);
+    candidates.push({ intercept: 0, slope: 0, weights: none.with(knot, 1).with(last - 1, -reach).with(last, reach - 1) });
+  }
+  const done: { bend: Bend; heights: Float64Array }[] = [];
+  for (let bend of candidates) {
+    let heights = sample.map((value) => bendAt(bend, knots, value));
+    const size = standardDeviation(heights);
+    for (const earlier of done) {
+      const overlap = mean(heights.map((height, index) => height * earlier.heights[index]));
+      bend = combine(bend, 1, earlier.bend, -overlap);
+      heights = heights.map((height, index) => height - overlap * earlier.heights[index]);
+    }
+    const [centre, spread] = [mean(heights), standardDeviation(heights)];
+    if (!(spread > 1e-6 * size)) continue;
+    done.push({
+      bend: combine(bend, 1 / spread, { intercept: 1, slope: 0, weights: none }, -centre / spread),
+      heights: heights.map((height) => (height - centre) / spread),
+    });
+  }
+  return { knots, bends: done.slice(1).map(({ bend }) => bend) };
+}
+
+export function combine(a: Bend, aFactor: number, b: Bend, bFactor: number): Bend {
+  return {
+    intercept: a.intercept * aFactor + b.intercept * bFactor,
+    slope: a.slope * aFactor + b.slope * bFactor,
+    weights: a.weights.map((weight, knot) => weight * aFactor + b.weights[knot] * bFactor),
+  };
+}

@@ -1,0 +1,19 @@
+import { catboostStyle, lightgbmStyle, shallowBoosting, xgboostStyle } from './boosters.ts';
+import { decisionTree, forest } from './forest.ts';
+import type { Learner } from './learner.ts';
+import { logistic, ridge, splines } from './logistic.ts';
+import { svm } from './svm.ts';
+
+/** A learner that is listed here can be a member, can be compared, and is put through the shared checks. */
+export const LEARNERS: Record<string, Learner> = {
+  forest,
+  xgboost: xgboostStyle,
+  svm,
+  'shallow-boosting': shallowBoosting,
+  splines,
+  ridge,
+  logistic,
+  lightgbm: lightgbmStyle,
+  catboost: catboostStyle,
+  tree: decisionTree,
+};

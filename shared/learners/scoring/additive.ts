@@ -1,0 +1,38 @@
+import type { Matrix } from '../../core/matrix.ts';
+
+/** A straight line in every feature, and a cubic spline on top of it in some. */
+export interface Additive {
+  kind: 'additive';
+  intercept: number;
+  features: Int32Array;
+  slopes: Float64Array;
+  curves: Curve[];
+}
+
+/** The sum of `weight × (value - knot)³` over the knots below the value. */
+export interface Curve {
+  feature: number;
+  knots: number[];
+  weights: number[];
+}
+
+export function curveAt({ knots, weights }: Omit<Curve, 'feature'>, value: number): number {
+  let total = 0;
+  for (let knot = 0; knot < knots.length; knot++) {
+    const beyond = Math.max(0, value - knots[knot]);
+    total += weights[knot] * beyond * beyond * beyond;
+  }
+  return total;
+}
+
+export function scoreAdditive({ intercept, features, slopes, curves }: Additive, x: Matrix): Float64Array {
+  const scores = new Float64Array(x.rows);
+  for (let row = 0; row < x.rows; row++) {
+    const start = row * x.width;
+    let total = intercept;
+    for (let index = 0; index < features.length; index++) total += slopes[index] * x.values[start + features[index]];
+    for (const curve of curves) total += curveAt(curve, x.values[start + curve.feature]);
+    scores[row] = total;
+  }
+  return scores;
+}

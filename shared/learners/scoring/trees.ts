@@ -1,0 +1,57 @@
+import type { Matrix } from '../../core/matrix.ts';
+import { logit } from '../../core/numbers.ts';
+
+export interface Trees {
+  kind: 'trees';
+  roots: Int32Array;
+  /** Per node: the feature to compare, or -1 for a leaf. */
+  features: Int32Array;
+  /** Per node: the highest value that goes left, or the leaf's value. */
+  values: Float32Array;
+  /** Per node: the left child, which the right one follows. A leaf points to itself. */
+  children: Int32Array;
+  /** A booster adds its leaves to these log-odds. `null` for a forest, which averages shares of events. */
+  base: number | null;
+  /** Weighted sums of features, numbered after the row's own. */
+  derived: { features: number[]; weights: number[] }[];
+}
+
+// A forest's unanimous vote is not certainty.
+const LEAST_SHARE = 0.002;
+
+export function scoreTrees(trees: Trees, x: Matrix): Float64Array {
+  const { roots, features, values, children, base, derived } = trees;
+  const scores = new Float64Array(x.rows);
+  // A leaf compares slot 0, which never goes right. So four trees descend side by side, without a branch for each.
+  const row = new Float32Array(1 + x.width + derived.length);
+  row[0] = Number.NEGATIVE_INFINITY;
+  const last = roots.length - 1;
+  for (let index = 0; index < x.rows; index++) {
+    for (let feature = 0; feature < x.width; feature++) row[feature + 1] = x.values[index * x.width + feature];
+    for (let extra = 0; extra < derived.length; extra++) {
+      const { features: parts, weights } = derived[extra];
+      let value = 0;
+      for (let part = 0; part < parts.length; part++) value += weights[part] * row[parts[part] + 1];
+      row[1 + x.width + extra] = value;
+    }
+    let total = 0;
+    for (let tree = 0; tree <= last; tree += 4) {
+      let a = roots[tree];
+      let b = roots[Math.min(tree + 1, last)];
+      let c = roots[Math.min(tree + 2, last)];
+      let d = roots[Math.min(tree + 3, last)];
+      while ((features[a] & features[b] & features[c] & features[d]) >= 0) {
+        a = children[a] + +(row[features[a] + 1] > values[a]);
+        b = children[b] + +(row[features[b] + 1] > values[b]);
+        c = children[c] + +(row[features[c] + 1] > values[c]);
+        d = children[d] + +(row[features[d] + 1] > values[d]);
+      }
+      total += values[a];
+      if (tree + 1 <= last) total += values[b];
+      if (tree + 2 <= last) total += values[c];
+      if (tree + 3 <= last) total += values[d];
+    }
+    scores[index] = base === null ? logit(total / roots.length, LEAST_SHARE) : base + total;
+  }
+  return scores;
+}

@@ -1,0 +1,92 @@
+import type { DatasetView } from '../../core/dataset.ts';
+import type { Matrix } from '../../core/matrix.ts';
+import { clamp, logit, sum } from '../../core/numbers.ts';
+import type { Random } from '../../core/random.ts';
+import { kernels, put, view, withScratch } from '../../kernels/kernels.ts';
+import { gridOf, type Learner, type PathStep } from '../learner.ts';
+import { scoreTrees, type Trees } from '../scoring/trees.ts';
+import { binView, loadBinned } from './bins.ts';
+import { copyTree, joinTrees } from './collect.ts';
+
+export interface BoostSettings {
+  /** A path stops earlier where more trees no longer help. */
+  trees: number;
+  learningRate: number;
+  maxDepth: number;
+  maxLeaves: number;
+  /** Whether every leaf of a level makes the same split. */
+  symmetric: boolean;
+  /** The L2 penalty on leaf values. */
+  ridge: number;
+  minHessian: number;
+  /** The chance that a tree sees a row. */
+  rowShare: number;
+  /** Gradient sampling: this share of rows, with the largest gradients, is always seen, and the others count for more. */
+  topShare: number;
+  featureShare: number;
+}
+
+/** A view in the form that trees split on, and the derived features that rebuild that form when scoring. */
+export type Recode = (view: DatasetView, random: Random) => { view: DatasetView; derived: Trees['derived'] };
+
+const asItIs: Recode = (view) => ({ view, derived: [] });
+
+// The kernel numbers all bins of all features in 16 bits.
+const MAX_SLOTS = 65_000;
+const FIRST_PATH_STEP = 20;
+const PATH_GROWTH = 1.45;
+
+interface Boosting {
+  /** Grows more trees, and returns those alone. */
+  grow(count: number): Trees;
+  base: number;
+}
+
+function startBoosting(original: DatasetView, settings: BoostSettings, random: Random, recode: Recode): Boosting {
+  const { view: recoded, derived } = recode(original, random);
+  const { rows, features, eventWeight } = recoded;
+  // Fewer bins on small tables: scanning them would cost more than filling them.
+  const binned = binView(recoded, Math.min(clamp(rows.length >> 4, 32, 256), Math.floor(MAX_SLOTS / features.length)));
+  const events = sum(binned.outcome);
+  const base = logit((events * eventWeight) / (events * eventWeight + rows.length - events), 1e-6);
+  const margins = new Float32Array(rows.length).fill(base);
+  const { learningRate, maxDepth, symmetric, ridge, minHessian, rowShare, topShare } = settings;
+  const maxLeaves = symmetric ? 2 ** maxDepth : Math.min(settings.maxLeaves, 2 ** maxDepth);
+  const featuresPerTree = Math.ceil(settings.featureShare * features.length);
+
+  const grow = (count: number): Trees =>
+    withScratch(() => {
+      loadBinned(binned);
+      const address = put(margins);
+      const nodes = kernels.reserveNodes(2 * maxLeaves);
+      kernels.startBooster(address, eventWeight, maxDepth, maxLeaves, symmetric, ridge, minHessian);
+      const trees = Array.from({ length: count }, () =>
+        copyTree(nodes, kernels.boostOnce(learningRate, 1 / rowShare, topShare, featuresPerTree, random.seed())),
+      );
+      margins.set(view(Float32Array, address, margins.length));
+      return { ...joinTrees(trees, features, 0), derived };
+    });
+  return { grow, base };
+}
+
+/** Everything of a boosting learner but its name and settings. */
+export function booster(recode: Recode = asItIs): Pick<Learner<BoostSettings>, 'fit' | 'path' | 'grid'> {
+  return {
+    grid: gridOf<BoostSettings>({ trees: [50, 100, 150], maxDepth: [3, 4, 5] }),
+    fit(view, settings, random): Trees {
+      const { grow, base } = startBoosting(view, settings, random, recode);
+      return { ...grow(settings.trees), base };
+    },
+    *path(view, settings, random, heldOut: Matrix): Iterator<PathStep<BoostSettings>> {
+      const { grow, base } = startBoosting(view, settings, random, recode);
+      let scores = new Float64Array(heldOut.rows).fill(base);
+      for (let grown = 0; grown < settings.trees; ) {
+        const trees = Math.min(settings.trees, Math.max(FIRST_PATH_STEP, Math.round(grown * PATH_GROWTH)));
+        const added = scoreTrees(grow(trees - grown), heldOut);
+        scores = scores.map((score, row) => score + added[row]);
+        grown = trees;
+        yield { settings: { ...settings, trees }, scores };
+      }
+    },
+  };
+}

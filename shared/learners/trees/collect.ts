@@ -1,0 +1,27 @@
+import { view } from '../../kernels/kernels.ts';
+import type { Trees } from '../scoring/trees.ts';
+
+const WORDS_PER_NODE = 4;
+
+/** Copies the tree that a kernel has just grown. */
+export function copyTree(address: number, nodeCount: number): Int32Array {
+  return view(Int32Array, address, nodeCount * WORDS_PER_NODE).slice();
+}
+
+/** Joins copied trees into the stored form. `featureAt` gives the feature at each place in the binned table. */
+export function joinTrees(copies: Int32Array[], featureAt: Int32Array, base: number | null): Trees {
+  const total = copies.reduce((words, copy) => words + copy.length, 0) / WORDS_PER_NODE;
+  const roots = new Int32Array(copies.length);
+  const [features, valueBits, children] = [new Int32Array(total), new Int32Array(total), new Int32Array(total)];
+  let node = 0;
+  copies.forEach((copy, tree) => {
+    const root = node;
+    roots[tree] = root;
+    for (let word = 0; word < copy.length; word += WORDS_PER_NODE, node++) {
+      features[node] = copy[word] < 0 ? -1 : featureAt[copy[word]];
+      valueBits[node] = copy[word + 1];
+      children[node] = root + copy[word + 2];
+    }
+  });
+  return { kind: 'trees', roots, features, values: new Float32Array(valueBits.buffer), children, base, derived: [] };
+}
