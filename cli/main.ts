@@ -13,6 +13,7 @@ import { sample } from './commands/sample.ts';
 import { serve } from './commands/serve.ts';
 import { train } from './commands/train.ts';
 import { validate } from './commands/validate.ts';
+import { printable } from './terminal.ts';
 
 // Each command imports its work only when it runs, which keeps start-up and --help quick.
 const program = new Command('strokecast')
@@ -28,7 +29,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
-    console.error(`strokecast: ${(error as Error).message}`);
+    console.error(`strokecast: ${(error as Error).message.split('\n').map(printable).join('\n')}`);
     process.exitCode = isInputError(error) ? 2 : 1;
   }
 }

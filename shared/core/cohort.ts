@@ -33,6 +33,8 @@ export interface Cohort {
   outcome: Uint8Array;
   /** One patient's rows and copied rows share a number, from 0 up, and so share a fold. */
   groups: Int32Array;
+  /** Columns that are no predictors, but by which the report splits its figures. */
+  strata?: Pick<Cohort, 'fields' | 'columns'>;
 }
 
 export function cohortRows(cohort: Cohort, rows: ArrayLike<number>): Cohort {

@@ -1,5 +1,5 @@
 import type { Matrix } from './matrix.ts';
-import { range, where } from './numbers.ts';
+import { range, sum, take, where } from './numbers.ts';
 
 /** One original column, as features. */
 export interface Column {
@@ -56,7 +56,15 @@ export function viewOf(data: Dataset, options: ViewOptions = {}): DatasetView {
     const child = 2 * (row - realRows);
     return (child < 0 ? isTraining[row] : isTraining[parents[child]] & isTraining[parents[child + 1]]) === 1;
   });
-  return { data, rows: withChildren, features, eventWeight: data.eventWeight };
+  // A fold keeps a smaller share of the synthetic rows than of the real ones. Were the balance left to tilt, a fold's
+  // scores would run lower than the final fit's, and calibrating on them would inflate every risk.
+  const tilt = oddsOf(data.outcome) / oddsOf(take(data.outcome, withChildren));
+  return { data, rows: withChildren, features, eventWeight: data.eventWeight * (parents.length > 0 ? tilt : 1) };
+}
+
+function oddsOf(outcome: Uint8Array): number {
+  const events = sum(outcome);
+  return (events + 0.5) / (outcome.length - events + 0.5);
 }
 
 /** A dataset of independent, complete rows, in which each feature is a number column of its own. */

@@ -31,26 +31,46 @@ export function thresholdFor(outcome: ArrayLike<number>, risks: Float64Array, se
 }
 
 /** Stacks, votes, calibrates and sets the threshold, all from out-of-fold scores of real patients. */
-export function combine(outcome: Uint8Array, members: (TrainedMember & { name: string })[], options: CombineOptions): Combined {
+export function combine(
+  outcome: Uint8Array,
+  members: (TrainedMember & { name: string })[],
+  options: CombineOptions,
+): Combined {
   const all = members.map((member) => {
     const calibration = calibrate(outcome, member.outOfFold);
     return { ...member, calibration, logOdds: member.outOfFold.map((score) => calibrated(calibration, score)) };
   });
   const useful = all.filter(({ calibration }) => calibration.slope > 0);
-  const first = fitStacker(outcome, useful.map(({ logOdds }) => logOdds));
+  const first = fitStacker(
+    outcome,
+    useful.map(({ logOdds }) => logOdds),
+  );
   const kept = useful.filter((_, member) => first.weights[member] >= MIN_WEIGHT);
-  const { intercept, weights } = kept.length === useful.length ? first : fitStacker(outcome, kept.map(({ logOdds }) => logOdds));
+  const { intercept, weights } =
+    kept.length === useful.length
+      ? first
+      : fitStacker(
+          outcome,
+          kept.map(({ logOdds }) => logOdds),
+        );
 
   const isHard = options.voting === 'hard' && kept.length > 0;
-  const cutOf = (logOdds: Float64Array): number | null => (isHard ? thresholdFor(outcome, logOdds, options.sensitivity) : null);
-  const voters = kept.map(({ calibration, logOdds }, member) => ({ calibration, weight: weights[member], cut: cutOf(logOdds) }));
+  const cutOf = (logOdds: Float64Array): number | null =>
+    isHard ? thresholdFor(outcome, logOdds, options.sensitivity) : null;
+  const voters = kept.map(({ calibration, logOdds }, member) => ({
+    calibration,
+    weight: weights[member],
+    cut: cutOf(logOdds),
+  }));
   const scores = kept.map(({ outOfFold }) => outOfFold);
   const stackShare = isHard || kept.length === 0 ? 1 / (kept.length + 1) : STACK_SHARE;
   const { stack } = vote({ voters, intercept, stackShare, cut: null }, scores, outcome.length);
   const uncalibrated = { voters, intercept, stackShare, cut: cutOf(stack) };
   const { votes } = vote(uncalibrated, scores, outcome.length);
   // A soft vote of calibrated members is nearly calibrated already.
-  const line = isHard ? calibrate(outcome, votes) : fitLine(outcome, votes, { start: { intercept: 0, slope: 1 }, prior: { slope: 1, precision: 10 } });
+  const line = isHard
+    ? calibrate(outcome, votes)
+    : fitLine(outcome, votes, { start: { intercept: 0, slope: 1 }, prior: { slope: 1, precision: 10 } });
   const { intercept: level, slope } = kept.length > 0 ? line : { intercept: logit(mean(outcome)), slope: 0 };
   const blend: Blend = { ...uncalibrated, calibration: { intercept: level + options.offset, slope } };
 

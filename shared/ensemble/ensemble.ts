@@ -40,7 +40,11 @@ function ballot(logOdds: number, cut: number | null): number {
 }
 
 /** The stack's log-odds, and the vote as the score that the last calibration takes. */
-export function vote(blend: Omit<Blend, 'calibration'>, scores: Float64Array[], rows: number): Record<'stack' | 'votes', Float64Array> {
+export function vote(
+  blend: Omit<Blend, 'calibration'>,
+  scores: Float64Array[],
+  rows: number,
+): Record<'stack' | 'votes', Float64Array> {
   const { voters, intercept, stackShare, cut } = blend;
   const [stack, votes] = [new Float64Array(rows), new Float64Array(rows)];
   for (let row = 0; row < rows; row++) {
@@ -65,5 +69,9 @@ export function risksOfScores(blend: Blend, scores: Float64Array[], rows: number
 }
 
 export function risksOf(ensemble: Ensemble, x: Matrix): Float64Array {
-  return risksOfScores(ensemble, ensemble.members.map(({ fitted }) => score(fitted, x)), x.rows);
+  return risksOfScores(
+    ensemble,
+    ensemble.members.map(({ fitted }) => score(fitted, x)),
+    x.rows,
+  );
 }

@@ -37,7 +37,13 @@ export function calibrate(outcome: Uint8Array, scores: Float64Array): Line {
   return line && line.slope > 0 ? line : { intercept: logit(mean(outcome)), slope: 0 };
 }
 
-function* gridSteps(learner: Learner, grid: object[], view: DatasetView, seed: number, heldOut: Matrix): Iterator<PathStep<object>> {
+function* gridSteps(
+  learner: Learner,
+  grid: object[],
+  view: DatasetView,
+  seed: number,
+  heldOut: Matrix,
+): Iterator<PathStep<object>> {
   for (const point of grid) {
     const settings = { ...learner.defaults, ...point };
     yield { settings, scores: score(learner.fit(view, settings, createRandom(seed)), heldOut) };
@@ -63,7 +69,11 @@ export function trainMember(data: Dataset, plan: MemberPlan, foldSeed: number, r
     return { test, steps };
   });
 
-  let best = { loss: Number.POSITIVE_INFINITY, settings: learner.defaults, outOfFold: new Float64Array(outcome.length) };
+  let best = {
+    loss: Number.POSITIVE_INFINITY,
+    settings: learner.defaults,
+    outOfFold: new Float64Array(outcome.length),
+  };
   for (let stalled = 0; grid || stalled < PATH_PATIENCE; stalled++) {
     const steps = walks.map((walk) => walk.steps.next());
     if (steps[0].done) break;
@@ -73,7 +83,10 @@ export function trainMember(data: Dataset, plan: MemberPlan, foldSeed: number, r
       for (let index = 0; index < test.length; index++) outOfFold[test[index]] = scores[index];
     });
     const line = calibrate(outcome, outOfFold);
-    const loss = logLoss(outcome, outOfFold.map((value) => calibrated(line, value)));
+    const loss = logLoss(
+      outcome,
+      outOfFold.map((value) => calibrated(line, value)),
+    );
     if (loss < best.loss) [best, stalled] = [{ loss, settings: steps[0].value.settings, outOfFold }, -1];
   }
   const { settings, outOfFold } = best;

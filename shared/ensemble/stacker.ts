@@ -11,12 +11,17 @@ export function fitStacker(outcome: Uint8Array, logOdds: Float64Array[]): { inte
   const share = 1 / logOdds.length;
   // Centred columns keep the intercept apart from the weights, which coordinate descent needs.
   const centres = logOdds.map((column) => mean(column));
-  const columns = [new Float64Array(outcome.length).fill(1), ...logOdds.map((column, member) => column.map((value) => value - centres[member]))];
+  const columns = [
+    new Float64Array(outcome.length).fill(1),
+    ...logOdds.map((column, member) => column.map((value) => value - centres[member])),
+  ];
   const size = columns.length;
   const weights = [logOdds.length ? mean(centres) : logit(mean(outcome)), ...logOdds.map(() => share)];
   for (let step = 0; step < MAX_NEWTON_STEPS; step++) {
     const gradient = weights.map((weight, index) => (index ? PRIOR_PRECISION * (weight - share) : 0));
-    const hessian = weights.map((_, index) => new Float64Array(size).fill(index ? PRIOR_PRECISION : 1e-9, index, index + 1));
+    const hessian = weights.map((_, index) =>
+      new Float64Array(size).fill(index ? PRIOR_PRECISION : 1e-9, index, index + 1),
+    );
     for (let row = 0; row < outcome.length; row++) {
       let margin = 0;
       for (let a = 0; a < size; a++) margin += weights[a] * columns[a][row];
@@ -41,5 +46,8 @@ export function fitStacker(outcome: Uint8Array, logOdds: Float64Array[]): { inte
     if (largest < 1e-3) break;
   }
   const [level, ...slopes] = weights;
-  return { intercept: slopes.reduce((total, slope, member) => total - slope * centres[member], level), weights: slopes };
+  return {
+    intercept: slopes.reduce((total, slope, member) => total - slope * centres[member], level),
+    weights: slopes,
+  };
 }

@@ -44,7 +44,9 @@ const QUERIES_AT_ONCE = 8;
 function exactNeighbours(x: Matrix, count: number): Int32Array {
   const length = padded(x.rows);
   return withScratch(() => {
-    const columns = put(distanceColumns(x).fill(Number.POSITIVE_INFINITY, x.width * length + x.rows, (x.width + 1) * length));
+    const columns = put(
+      distanceColumns(x).fill(Number.POSITIVE_INFINITY, x.width * length + x.rows, (x.width + 1) * length),
+    );
     const weights = put(distanceWeights(x, 1));
     const distances = kernels.allocate(QUERIES_AT_ONCE * length * 4);
     const [nearest, kept] = [kernels.allocate(x.rows * count * 4), kernels.allocate(count * 4)];
@@ -66,7 +68,8 @@ export function nearestNeighbours(x: Matrix, count: number): Int32Array {
   for (const cell of splitIntoCells(x, range(x.rows), range(x.width), Math.ceil(x.rows / EXACT_NEIGHBOUR_ROWS))) {
     const within = exactNeighbours(matrixRows(x, cell), count);
     for (let index = 0; index < cell.length; index++) {
-      for (let rank = 0; rank < count; rank++) neighbours[cell[index] * count + rank] = cell[within[index * count + rank]];
+      for (let rank = 0; rank < count; rank++)
+        neighbours[cell[index] * count + rank] = cell[within[index * count + rank]];
     }
   }
   return neighbours;

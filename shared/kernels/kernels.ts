@@ -1,5 +1,6 @@
 import { COMPILED, type Kernels } from './compiled.ts';
 
+// Small enough to compile at once: V8 compiles each function on its first call.
 const instance = new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(COMPILED, 'base64')));
 const memory = instance.exports.memory as WebAssembly.Memory;
 

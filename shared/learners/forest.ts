@@ -18,13 +18,24 @@ export const forest: Learner<ForestSettings> = {
   learnsFrom: 'oversampled',
   // Leaves of several patients give risks rather than votes. The cap on draws bounds the size of the model.
   defaults: { ...FULL_FOREST, minLeaf: 5, maxDraws: 10_000 },
-  grid: gridOf<ForestSettings>({ trees: [50, 100, 150], minLeaf: [1, 2, 3, 4], triesPerSplit: [2, 3, 4, 5, 6, 7, 8, 9, 10] }),
+  grid: gridOf<ForestSettings>({
+    trees: [50, 100, 150],
+    minLeaf: [1, 2, 3, 4],
+    triesPerSplit: [2, 3, 4, 5, 6, 7, 8, 9, 10],
+  }),
   fit: (view, settings, random) => growForest(binView(view), settings, random, { eventWeight: view.eventWeight }),
 };
 
 export const decisionTree: Learner<ForestSettings> = {
   ...forest,
   label: 'Decision tree',
-  defaults: { ...FULL_FOREST, trees: 1, minLeaf: 20, maxDepth: 12, triesPerSplit: Number.POSITIVE_INFINITY, maxDraws: null },
+  defaults: {
+    ...FULL_FOREST,
+    trees: 1,
+    minLeaf: 20,
+    maxDepth: 12,
+    triesPerSplit: Number.POSITIVE_INFINITY,
+    maxDraws: null,
+  },
   grid: undefined,
 };

@@ -27,7 +27,8 @@ export interface PathStep<Settings> {
 /** Every combination of the given values. */
 export function gridOf<Settings>(axes: { [Key in keyof Settings]?: Settings[Key][] }): Partial<Settings>[] {
   return Object.entries(axes).reduce<Partial<Settings>[]>(
-    (points, [key, values]) => points.flatMap((point) => (values as unknown[]).map((value) => ({ ...point, [key]: value }))),
+    (points, [key, values]) =>
+      points.flatMap((point) => (values as unknown[]).map((value) => ({ ...point, [key]: value }))),
     [{}],
   );
 }

@@ -87,8 +87,9 @@ export const ridge: Learner<LogisticSettings> = {
   ...logistic,
   label: 'Ridge logistic regression',
   *path(view, settings, _random, heldOut): Iterator<PathStep<LogisticSettings>> {
-    const fit = startFitting(view, settings.stiffness);
-    for (const penalty of PENALTIES) yield { settings: { ...settings, penalty }, scores: scoreAdditive(fit(penalty), heldOut) };
+    const fitWith = startFitting(view, settings.stiffness);
+    for (const penalty of PENALTIES)
+      yield { settings: { ...settings, penalty }, scores: scoreAdditive(fitWith(penalty), heldOut) };
   },
 };
 

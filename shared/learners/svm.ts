@@ -81,7 +81,8 @@ export const svm: Learner<SvmSettings> = {
     const weights = new Float64Array(count);
     // Twice the margin is about the log-odds.
     for (let row = 0; row < count; row++) {
-      for (let centre = 0; centre <= row; centre++) weights[centre] += 2 * solution[row] * whitening[row * count + centre];
+      for (let centre = 0; centre <= row; centre++)
+        weights[centre] += 2 * solution[row] * whitening[row * count + centre];
     }
     return { kind: 'kernel', intercept: 2 * solution[count], features: view.features, centres, weights, gamma };
   },

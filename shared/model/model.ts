@@ -1,6 +1,8 @@
 import type { Field } from '../core/cohort.ts';
 import type { Matrix } from '../core/matrix.ts';
 import type { Metrics } from '../core/summary.ts';
+import type { Ensemble } from '../ensemble/ensemble.ts';
+import type { Preparation } from '../prepare/preparation.ts';
 
 /** What training makes. It is data, never code, and holds no patient's row. */
 export interface TrainedModel {
@@ -21,8 +23,18 @@ export interface TrainedModel {
   training: { rows: number; events: number };
   /** Prepared features of a few equally weighted groups of patients, each an average of at least 10. */
   background: Matrix;
-  preparation: unknown;
-  ensemble: unknown;
+  /** One per field, so that another cohort can be compared with this one. */
+  profile?: FieldProfile[];
+  preparation: Preparation;
+  ensemble: Ensemble;
+}
+
+/** Aggregates of one input over the training table. `missing` and `shares` (one per level) are fractions. */
+export interface FieldProfile {
+  missing: number;
+  mean?: number;
+  deviation?: number;
+  shares?: number[];
 }
 
 /** A trained model with its nested figures. The version is a hash of everything else. */

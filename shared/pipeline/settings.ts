@@ -1,6 +1,11 @@
 import { z } from 'zod';
 import { InputError } from '../core/errors.ts';
+import { LEARNERS } from '../learners/registry.ts';
+import { RESAMPLERS } from '../resample/registry.ts';
+import { SELECTORS } from '../select/registry.ts';
 import { readingSettings } from '../table/settings.ts';
+
+const nameIn = (registry: object): z.ZodEnum<Record<string, string>> => z.enum(Object.keys(registry));
 
 /** The one settings schema, for the CLI, the library and the cloud. */
 export const settingsSchema = readingSettings.extend({
@@ -15,23 +20,34 @@ export const settingsSchema = readingSettings.extend({
   folds: z.int().min(2).max(10).default(5).describe('Outer folds, which give the figures.'),
   impute: z.enum(['model', 'mean']).default('model').describe('Neighbours and forests, or mean and mode.'),
   useMissingness: z.boolean().default(false).describe('Let the absence of a value change the risk.'),
-  resampler: z.string().default('smote'),
-  selector: z.string().default('bpso'),
+  resampler: nameIn(RESAMPLERS).default('smote').describe('How the classes of the training rows are evened out.'),
+  selector: nameIn(SELECTORS).default('bpso').describe('How columns are selected.'),
   search: z
     .strictObject({
       population: z.int().min(2).max(100).default(12).describe('Particles, or individuals.'),
-      iterations: z.int().min(1).max(100).default(50),
+      iterations: z.int().min(1).max(100).default(50).describe('The most iterations, or generations.'),
       patience: z.int().min(1).default(10).describe('Stop after this many iterations without a better cost.'),
     })
     .prefault({}),
-  members: z.array(z.string()).min(1).default(['forest', 'xgboost', 'svm', 'shallow-boosting', 'splines']),
+  members: z
+    .array(nameIn(LEARNERS))
+    .min(1)
+    .refine((names) => new Set(names).size === names.length, 'name each member once')
+    .default(['forest', 'xgboost', 'svm', 'shallow-boosting', 'splines'])
+    .describe('The learners that are stacked and vote.'),
   gridSearch: z.boolean().default(false).describe("Search the first paper's grids, inside the folds."),
   compact: z.boolean().default(false).describe('Put every member on the selected columns.'),
-  voting: z.enum(['soft', 'hard']).default('soft'),
+  voting: z
+    .enum(['soft', 'hard'])
+    .default('soft')
+    .describe('Whether the stack and the members vote with risks, or with yes and no.'),
   sensitivity: z.number().gt(0).lt(1).default(0.8).describe('The share of events that the threshold catches.'),
   threshold: z.number().gt(0).lt(1).optional().describe('A fixed threshold, in place of one set by sensitivity.'),
   subgroups: z.array(z.string()).default([]).describe('Further columns by which the report splits its figures.'),
-  promotion: z.enum(['automatic', 'manual']).default('automatic'),
+  promotion: z
+    .enum(['automatic', 'manual'])
+    .default('automatic')
+    .describe('With "manual", only `promote` changes the served version.'),
 });
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -44,10 +44,15 @@ export const handovers = {
 export interface Work {
   store: Store;
   runId: string;
+  /** Readers share the value, so none may change it. */
   read<Value>(artifact: Artifact<Value>): Promise<Value>;
   /** Makes and stores the artifact, unless it exists. */
   once<Value>(artifact: Artifact<Value>, make: () => Promise<Value> | Value): Promise<void>;
 }
+
+// A worker, or a warm Lambda, reads the same artifacts task after task.
+const CACHE_BYTES = 128 * 2 ** 20;
+let recent = { runId: '', bytes: 0, values: new Map<string, unknown>() };
 
 export function openWork(store: Store, runId: string): Work {
   const key = (artifact: string): string => keys.work(runId) + artifact;
@@ -55,9 +60,16 @@ export function openWork(store: Store, runId: string): Work {
     store,
     runId,
     async read<Value>(artifact: Artifact<Value>): Promise<Value> {
+      const location = store.locate(key(artifact));
+      if (recent.runId !== runId) recent = { runId, bytes: 0, values: new Map() };
+      if (recent.values.has(location)) return recent.values.get(location) as Value;
       const bytes = await store.read(key(artifact));
-      if (!bytes) throw new Error(`${store.locate(key(artifact))} is gone. Start the run again.`);
-      return fromBytes<Value>(bytes);
+      if (!bytes) throw new Error(`${location} is gone. Start the run again.`);
+      const value = fromBytes<Value>(bytes);
+      if (recent.bytes + bytes.length > CACHE_BYTES) recent = { runId, bytes: 0, values: new Map() };
+      recent.bytes += bytes.length;
+      recent.values.set(location, value);
+      return value;
     },
     async once(artifact, make) {
       if (!(await store.has(key(artifact)))) await store.create(key(artifact), toBytes(await make()));

@@ -19,16 +19,16 @@ export function drawNumbers(
   random: Random,
 ): number[] {
   const donors = sampleRows(measured, MAX_DONORS, random);
-  const valueOf = (donor: number): number => x.values[donors[donor] * x.width + feature];
+  const donated = (donor: number): number => x.values[donors[donor] * x.width + feature];
   if (donors.length === 0) return gaps.map(() => 0);
-  if (!imputer) return gaps.map(() => valueOf(random.int(donors.length)));
+  if (!imputer) return gaps.map(() => donated(random.int(donors.length)));
   const guesses = impute(imputer, x, donors).values;
   const order = rankOrder(guesses);
   const sorted = take(guesses, order);
   return Array.from(impute(imputer, x, gaps).values, (guess) => {
     const first = Math.max(0, firstAtLeast(sorted, guess) - DONORS_EACH_SIDE);
     const end = Math.min(donors.length, firstAtLeast(sorted, guess + 1e-6) + DONORS_EACH_SIDE);
-    return valueOf(order[first + random.int(end - first)]);
+    return donated(order[first + random.int(end - first)]);
   });
 }
 

@@ -1,7 +1,14 @@
 import type { CategoryField, Field } from '../core/cohort.ts';
 import type { Column } from '../core/dataset.ts';
 import { clamp, mean, quantile, standardDeviation } from '../core/numbers.ts';
-import { type CategoryEncoding, type Encoding, featuresOf, type NumberEncoding, scaleNumber, unskew } from './preparation.ts';
+import {
+  type CategoryEncoding,
+  type Encoding,
+  featuresOf,
+  type NumberEncoding,
+  scaleNumber,
+  unskew,
+} from './preparation.ts';
 
 /** A level with fewer training rows is pooled with the other rare ones. */
 const MIN_LEVEL_ROWS = 10;
@@ -17,8 +24,19 @@ function skewness(values: Float64Array): number {
 
 function fitNumber(measured: Float64Array, feature: number): NumberEncoding {
   const stride = measured.length / Math.min(measured.length, VALUES_TO_SET_A_SCALE);
-  const sorted = measured.slice(0, VALUES_TO_SET_A_SCALE).map((_, index) => measured[Math.floor(index * stride)]).sort();
-  const unscaled: NumberEncoding = { kind: 'number', feature, means: [0], absence: null, knee: null, centre: 0, spread: 1 };
+  const sorted = measured
+    .slice(0, VALUES_TO_SET_A_SCALE)
+    .map((_, index) => measured[Math.floor(index * stride)])
+    .sort();
+  const unscaled: NumberEncoding = {
+    kind: 'number',
+    feature,
+    means: [0],
+    absence: null,
+    knee: null,
+    centre: 0,
+    spread: 1,
+  };
   if (sorted.length === 0) return unscaled;
 
   const [low, high] = [quantile(sorted, 0.01), quantile(sorted, 0.99)];
@@ -70,8 +88,11 @@ export interface Encodings {
 export function fitEncodings(fields: Field[], values: Float64Array[], useMissingness: boolean): Encodings {
   const result: Encodings = { width: 0, encodings: [], columns: [] };
   fields.forEach((field, index) => {
-    const measured = values[index].some(Number.isNaN) ? values[index].filter((value) => !Number.isNaN(value)) : values[index];
-    const encoding = field.kind === 'number' ? fitNumber(measured, result.width) : fitCategory(field, measured, result.width);
+    const measured = values[index].some(Number.isNaN)
+      ? values[index].filter((value) => !Number.isNaN(value))
+      : values[index];
+    const encoding =
+      field.kind === 'number' ? fitNumber(measured, result.width) : fitCategory(field, measured, result.width);
     result.width += encoding.means.length;
     if (useMissingness && values[index].length - measured.length >= MIN_LEVEL_ROWS) encoding.absence = result.width++;
     const steps = encoding.kind === 'number' ? stepsOf(encoding, measured) : undefined;

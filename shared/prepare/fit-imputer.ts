@@ -31,7 +31,8 @@ function findSources(x: Matrix, patients: Int32Array, targets: number[], candida
     for (let target = 0; target < targets.length; target++) {
       const value = values[start + targets[target]];
       const product = products[target];
-      if (value !== 0) for (let feature = 0; feature < width; feature++) product[feature] += value * values[start + feature];
+      if (value !== 0)
+        for (let feature = 0; feature < width; feature++) product[feature] += value * values[start + feature];
     }
   }
   const count = patients.length;
@@ -56,11 +57,21 @@ function fitNeighbours(x: Matrix, patients: Int32Array, target: number, found: [
   const scales = weights.map(Math.sqrt);
   for (let at = 0; at < weighted.values.length; at++) weighted.values[at] *= scales[at % sources.length];
   const cells = patientCells(weighted, range(patients.length), range(sources.length), MAX_CENTRES);
-  const centres = cellMeans(x, cells.map((cell) => cell.map((place) => patients[place])), [...sources, target]);
+  const centres = cellMeans(
+    x,
+    cells.map((cell) => cell.map((place) => patients[place])),
+    [...sources, target],
+  );
   return { kind: 'neighbours', sources, weights, centres };
 }
 
-function fitForests(x: Matrix, patients: Int32Array, targets: number[], sources: Int32Array, random: Random): ForestImputer {
+function fitForests(
+  x: Matrix,
+  patients: Int32Array,
+  targets: number[],
+  sources: Int32Array,
+  random: Random,
+): ForestImputer {
   const binned = binView(viewOf(plainDataset(matrixRows(x, patients, sources), new Uint8Array(patients.length))), 32);
   const settings = { ...FULL_FOREST, trees: TREES, minLeaf: 20, maxDepth: 6, triesPerSplit: 4, maxDraws: 1500 };
   const forests = targets.map((target) => {
@@ -74,12 +85,24 @@ function fitForests(x: Matrix, patients: Int32Array, targets: number[], sources:
  * Learns from `patients`, one row each, in whom the field was measured, and only from the `candidates` among their
  * features. `null` where nothing says more than the mean does.
  */
-export function fitImputer(encoding: Encoding, x: Matrix, patients: Int32Array, candidates: Int32Array, random: Random): Imputer | null {
+export function fitImputer(
+  encoding: Encoding,
+  x: Matrix,
+  patients: Int32Array,
+  candidates: Int32Array,
+  random: Random,
+): Imputer | null {
   if (patients.length < 4 * MIN_PATIENTS_PER_AVERAGE) return null;
   const targets = encoding.means.map((_, slot) => encoding.feature + slot);
   const sample = sampleRows(patients, MAX_PATIENTS, random);
   const found = findSources(x, sampleRows(sample, PATIENTS_TO_FIND_SOURCES, random), targets, candidates);
   if (found.length === 0) return null;
   if (encoding.kind === 'number') return fitNeighbours(x, sample, encoding.feature, found);
-  return fitForests(x, sample, targets, Int32Array.from(found, ([feature]) => feature), random);
+  return fitForests(
+    x,
+    sample,
+    targets,
+    Int32Array.from(found, ([feature]) => feature),
+    random,
+  );
 }

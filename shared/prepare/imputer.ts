@@ -66,7 +66,8 @@ function imputeCategory({ forests }: ForestImputer, known: Matrix): Matrix {
   for (let row = 0; row < known.rows; row++) {
     const chances = logOdds.map((scores) => sigmoid(scores[row]));
     const total = chances.length === 1 ? 1 : chances.reduce((a, b) => a + b);
-    for (let slot = 0; slot < chances.length; slot++) guesses.values[row * chances.length + slot] = chances[slot] / total;
+    for (let slot = 0; slot < chances.length; slot++)
+      guesses.values[row * chances.length + slot] = chances[slot] / total;
   }
   return guesses;
 }

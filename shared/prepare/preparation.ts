@@ -57,11 +57,16 @@ export function featuresOf({ feature, means, absence }: Encoding): number[] {
 export function encodeValue(encoding: Encoding, value: number, values: Float32Array, start: number): void {
   const first = start + encoding.feature;
   if (encoding.kind === 'number') values[first] = scaleNumber(encoding, value);
-  else for (let slot = 0; slot < encoding.means.length; slot++) values[first + slot] = +(slot === encoding.slots[value]);
+  else
+    for (let slot = 0; slot < encoding.means.length; slot++) values[first + slot] = +(slot === encoding.slots[value]);
 }
 
 /** Features with the means in place of missing values, and each field's rows that have one. */
-export function encode(encodings: Encoding[], width: number, columns: ArrayLike<number>[]): { x: Matrix; gaps: number[][] } {
+export function encode(
+  encodings: Encoding[],
+  width: number,
+  columns: ArrayLike<number>[],
+): { x: Matrix; gaps: number[][] } {
   const x = createMatrix(columns[0].length, width);
   const gaps = encodings.map((encoding, field) => {
     const column = columns[field];
@@ -81,7 +86,9 @@ export function encode(encodings: Encoding[], width: number, columns: ArrayLike<
 
 /** Replaces the means by best guesses, in place. Every imputer sees the means, so their order does not matter. */
 export function fillGaps({ encodings, imputers }: Preparation, x: Matrix, gaps: number[][]): Matrix {
-  const guesses = imputers.map((imputer, field) => (imputer && gaps[field].length > 0 ? impute(imputer, x, gaps[field]) : null));
+  const guesses = imputers.map((imputer, field) =>
+    imputer && gaps[field].length > 0 ? impute(imputer, x, gaps[field]) : null,
+  );
   guesses.forEach((guess, field) => {
     if (!guess) return;
     for (let gap = 0; gap < guess.rows; gap++) {

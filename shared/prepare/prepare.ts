@@ -49,7 +49,8 @@ export function prepare(training: Cohort, options: PrepareOptions): { preparatio
     if (gaps[field].length === 0) return;
     const random = createRandom(options.seed, 'draws', field);
     if (kind === 'category') {
-      for (const row of gaps[field]) drawLevel(values.subarray(row * width + feature, row * width + feature + means.length), random);
+      for (const row of gaps[field])
+        drawLevel(values.subarray(row * width + feature, row * width + feature + means.length), random);
       return;
     }
     const rows = { measured: measuredRows(training.columns[field]), gaps: gaps[field] };
@@ -60,7 +61,12 @@ export function prepare(training: Cohort, options: PrepareOptions): { preparatio
 }
 
 /** The same features from some of the fields alone, whose imputers then draw on each other only. */
-export function narrowPreparation(whole: Preparation, training: Cohort, fields: number[], options: PrepareOptions): Preparation {
+export function narrowPreparation(
+  whole: Preparation,
+  training: Cohort,
+  fields: number[],
+  options: PrepareOptions,
+): Preparation {
   const encodings = fields.map((field) => whole.encodings[field]);
   const columns = fields.map((field) => training.columns[field]);
   const mayBeMissing = fields.map((field) => options.mayBeMissing?.[field] ?? true);

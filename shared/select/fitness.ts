@@ -17,9 +17,9 @@ export interface FitnessTable {
 }
 
 // What a table can say of a column is bounded by its rarer class, so most of the commoner one adds only time.
-export const MAX_RARER_PATIENTS = 1000;
+const MAX_RARER_PATIENTS = 1000;
 const COMMONER_PER_RARER = 4;
-const MAX_PATIENTS = 3000;
+export const MAX_FITNESS_PATIENTS = 3000;
 const TREES = 32;
 const BINS = 32;
 const LEAST_SHARE = 0.01;
@@ -33,9 +33,17 @@ export function createFitnessTable(data: Dataset, random: Random): FitnessTable 
   const patients = onePerPatient(range(data.groups.length), data.groups);
   const [rarer, commoner] = byOutcome(patients, data.outcome).sort((a, b) => a.length - b.length);
   const few = sampleRows(rarer, MAX_RARER_PATIENTS, random);
-  const many = sampleRows(commoner, clamp(COMMONER_PER_RARER * few.length, 400, MAX_PATIENTS - few.length), random);
+  const many = sampleRows(
+    commoner,
+    clamp(COMMONER_PER_RARER * few.length, 400, MAX_FITNESS_PATIENTS - few.length),
+    random,
+  );
   const view = { ...viewOf(data), rows: Int32Array.from([...few, ...many]), features: range(data.x.width) };
-  return { binned: binView(view, BINS), featuresOfColumn: data.columns.map(({ features }) => features), seed: random.seed() };
+  return {
+    binned: binView(view, BINS),
+    featuresOfColumn: data.columns.map(({ features }) => features),
+    seed: random.seed(),
+  };
 }
 
 /**
@@ -55,8 +63,12 @@ export function costOfMask({ binned, featuresOfColumn, seed }: FitnessTable, mas
   const { outOfBag } = probeForest(binned, settings, createRandom(seed), { usable });
   const rate = clamp(mean(outcome), 1e-6, 1 - 1e-6);
   const scores = new Float64Array(outcome.length);
-  for (let row = 0; row < scores.length; row++) scores[row] = logit(Number.isNaN(outOfBag[row]) ? rate : outOfBag[row], LEAST_SHARE);
-  const { intercept, slope } = fitLine(outcome, scores, { start: { intercept: 0, slope: 1 }, prior: { slope: 1, precision: 1 } });
+  for (let row = 0; row < scores.length; row++)
+    scores[row] = logit(Number.isNaN(outOfBag[row]) ? rate : outOfBag[row], LEAST_SHARE);
+  const { intercept, slope } = fitLine(outcome, scores, {
+    start: { intercept: 0, slope: 1 },
+    prior: { slope: 1, precision: 1 },
+  });
   if (slope <= 0) return maskCost(1, mask);
   for (let row = 0; row < scores.length; row++) scores[row] = intercept + slope * scores[row];
   return maskCost(logLoss(outcome, scores) / -(rate * Math.log(rate) + (1 - rate) * Math.log(1 - rate)), mask);

@@ -20,7 +20,10 @@ export interface Search {
 
 export function startSearch(selector: string, data: Dataset, settings: SearchSettings, random: Random): Search {
   const state = SELECTORS[selector].start(data, settings, random);
-  return continueSearch({ selector, settings, seed: random.seed(), state, scored: [], pending: [], convergence: [] }, []);
+  return continueSearch(
+    { selector, settings, seed: random.seed(), state, scored: [], pending: [], convergence: [] },
+    [],
+  );
 }
 
 /** Takes the costs of the pending masks, and goes on until new ones are needed or the search ends. */

@@ -30,7 +30,9 @@ export function columnsOf(mask: Mask): number[] {
 
 /** A first generation: every column, then random halves. */
 export function firstMasks(columnCount: number, population: number, random: Random): Mask[] {
-  return Array.from({ length: population }, (_, index) => maskOf(columnCount, () => index === 0 || random.float() < 0.5));
+  return Array.from({ length: population }, (_, index) =>
+    maskOf(columnCount, () => index === 0 || random.float() < 0.5),
+  );
 }
 
 /** For a selector that knows from the start which masks are worth scoring. */

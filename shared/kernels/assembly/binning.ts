@@ -43,7 +43,8 @@ function sortItems(items: usize, spare: usize, count: u32, varyingBits: u32): us
 /** Cuts sorted items into bins of about equal size. Equal values share a bin, and a common value has its own. */
 function cutSorted(items: usize, rows: u32, maxBins: u32, bins: usize, bounds: usize): u32 {
   let distinct: u32 = 1;
-  for (let at: u32 = 1; at < rows; at++) distinct += u32(load<u32>(items + at * 8, 4) !== load<u32>(items + at * 8 - 4));
+  for (let at: u32 = 1; at < rows; at++)
+    distinct += u32(load<u32>(items + at * 8, 4) !== load<u32>(items + at * 8 - 4));
   let bin: u32 = 0;
   let filled: u32 = 0;
   let quota: u32 = distinct <= maxBins ? 1 : rows / maxBins;

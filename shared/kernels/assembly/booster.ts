@@ -142,7 +142,8 @@ function splitBestLeaves(): void {
 function splitLevels(): void {
   for (let depth: u32 = 0; depth < maxDepth; depth++) {
     const level = leafCount;
-    for (let index: u32 = 0; index < level; index++) addGains(leafAt(index).histogram, leafAt(index).total, scaledRidge(), 1);
+    for (let index: u32 = 0; index < level; index++)
+      addGains(leafAt(index).histogram, leafAt(index).total, scaledRidge(), 1);
     const best = takeBestGain();
     if (best === 0) return;
     for (let index: u32 = 0; index < level; index++) splitLeaf(leafAt(index), <u32>best);

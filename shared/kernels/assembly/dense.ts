@@ -90,7 +90,8 @@ export function dot(a: usize, b: usize, length: u32): f64 {
 }
 
 export function exponentiate(values: usize, count: u32): void {
-  for (let at = values, end = values + count * 4; at < end; at += 16) v128.store(at, inline.always(exp4(v128.load(at))));
+  for (let at = values, end = values + count * 4; at < end; at += 16)
+    v128.store(at, inline.always(exp4(v128.load(at))));
 }
 
 /**

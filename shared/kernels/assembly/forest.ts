@@ -1,16 +1,6 @@
 import { allocate, allocateZeros } from './memory';
 import { below, RANDOM_STEP } from './numbers';
-import {
-  addTreeValues,
-  binCountOf,
-  binsOf,
-  nodeCount,
-  outcome,
-  rowCount,
-  setLeaf,
-  setSplit,
-  startTree,
-} from './tree';
+import { addTreeValues, binCountOf, binsOf, nodeCount, outcome, rowCount, setLeaf, setSplit, startTree } from './tree';
 
 // An item packs a row (top 24 bits) with its weight (bits 0 to 7) and its event weight (bits 32 to 39).
 // Masked, items add up to a node's tally: weight in the low half, event weight in the high half.
@@ -31,7 +21,15 @@ let spareItems: usize = 0;
 let random: u64 = 0;
 
 /** `terms` is a table of n log n for the entropy criterion, or 0 for Gini. `gains` collects each feature's importance. */
-export function startForest(list: usize, count: u32, tries: u32, leaf: u32, depth: u32, terms: usize, gains: usize): void {
+export function startForest(
+  list: usize,
+  count: u32,
+  tries: u32,
+  leaf: u32,
+  depth: u32,
+  terms: usize,
+  gains: usize,
+): void {
   features = list;
   usableFeatures = count;
   triesPerSplit = tries;
@@ -150,7 +148,10 @@ function growNode(node: u32, start: usize, bytes: u32, other: usize, total: u64,
     return;
   }
   const gain = <f64>reinterpret<f32>(<u32>(best >> 32));
-  store<f64>(importance + bestFeature * 8, load<f64>(importance + bestFeature * 8) + (entropyTerms ? gain : gain / weight));
+  store<f64>(
+    importance + bestFeature * 8,
+    load<f64>(importance + bestFeature * 8) + (entropyTerms ? gain : gain / weight),
+  );
 
   // Each item is written to both ends of the other buffer, and only one end moves on.
   const leftBin = <i32>(best >> 8) & 255;

@@ -32,7 +32,14 @@ export function splineBasis(values: Float32Array): { knots: number[]; bends: Ben
   for (let knot = 0; knot < last - 1; knot++) {
     // The last two knots cancel the cubic and quadratic terms.
     const reach = (knots[last] - knots[knot]) / (knots[last] - knots[last - 1]);
-    candidates.push({ intercept: 0, slope: 0, weights: none.with(knot, 1).with(last - 1, -reach).with(last, reach - 1) });
+    candidates.push({
+      intercept: 0,
+      slope: 0,
+      weights: none
+        .with(knot, 1)
+        .with(last - 1, -reach)
+        .with(last, reach - 1),
+    });
   }
   const done: { bend: Bend; heights: Float64Array }[] = [];
   for (let bend of candidates) {

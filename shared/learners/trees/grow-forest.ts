@@ -71,13 +71,23 @@ function grow(
   });
 }
 
-export function growForest(binned: Binned, settings: ForestSettings, random: Random, options: ForestOptions = {}): Trees {
+export function growForest(
+  binned: Binned,
+  settings: ForestSettings,
+  random: Random,
+  options: ForestOptions = {},
+): Trees {
   const trees: Int32Array[] = [];
   grow(binned, settings, random, options, (tree) => trees.push(tree));
   return joinTrees(trees, binned.features, null);
 }
 
 /** Grows a forest only for what it says of the table. */
-export function probeForest(binned: Binned, settings: ForestSettings, random: Random, options: ForestOptions = {}): Grown {
+export function probeForest(
+  binned: Binned,
+  settings: ForestSettings,
+  random: Random,
+  options: ForestOptions = {},
+): Grown {
   return grow(binned, settings, random, options);
 }

@@ -24,7 +24,10 @@ export const orderedTargetStatistics: Recode = (view, random) => {
     const events = features.map(() => prior);
     const counts = features.map(() => 1);
     for (const row of order) {
-      const level = Math.max(0, features.findIndex((feature) => values[row * width + feature] > 0.5));
+      const level = Math.max(
+        0,
+        features.findIndex((feature) => values[row * width + feature] > 0.5),
+      );
       x.values[row * x.width + width + category] = events[level] / counts[level];
       events[level] += data.outcome[row];
       counts[level]++;
