@@ -18,7 +18,7 @@ export interface Draws {
 export type Resamples = Weights[];
 
 const MOST_RESAMPLES = 1000;
-const FEWEST_RESAMPLES = 200;
+export const FEWEST_RESAMPLES = 200;
 // A large cohort's intervals are narrow, so the noise of fewer resamples is lost in the rounding.
 const ROWS_TO_DRAW = 6_000_000;
 

@@ -57,11 +57,11 @@ export function measureFit(
   risk: Float64Array,
   resamples: Resamples,
 ): { brier: Draws; observedToExpected: Draws } {
-  const [brier, observedToExpected] = measure((weights) => fit(outcome, risk, weights), resamples);
+  const [brier, observedToExpected] = measure((weights) => errors(outcome, risk, weights), resamples);
   return { brier, observedToExpected };
 }
 
-function fit(outcome: Uint8Array, risk: Float64Array, weights: Weights): number[] {
+function errors(outcome: Uint8Array, risk: Float64Array, weights: Weights): number[] {
   let rows = 0;
   let observed = 0;
   let expected = 0;

@@ -1,7 +1,9 @@
 import { type Confusion, type Rates, rates } from '../core/metrics.ts';
+import { take } from '../core/numbers.ts';
 import type { Estimate, Metrics } from '../core/summary.ts';
 import { countPatients, type Draws, interval, measure, type Resamples, tally } from './bootstrap.ts';
 import { measureFit, measureSlope } from './calibration.ts';
+import { FEWEST_PATIENTS } from './disclosure.ts';
 import { measureRanking } from './ranking.ts';
 
 /** A model's answers beside the truth, one entry per row. */
@@ -12,6 +14,19 @@ export interface Scored {
   flagged: Uint8Array;
 }
 
+export function scoredRows({ outcome, groups, risk, flagged }: Scored, rows: ArrayLike<number>): Scored {
+  return {
+    outcome: take(outcome, rows),
+    groups: take(groups, rows),
+    risk: take(risk, rows),
+    flagged: take(flagged, rows),
+  };
+}
+
+export function hasEnoughOfEach({ outcome, groups }: Scored): boolean {
+  return [0, 1].every((value) => countPatients(groups, (row) => outcome[row] === value) >= FEWEST_PATIENTS);
+}
+
 const RATE_NAMES = ['accuracy', 'precision', 'recall', 'specificity', 'f1'] as const;
 
 function confusionOf(counts: Int32Array): Confusion {
@@ -19,7 +34,7 @@ function confusionOf(counts: Int32Array): Confusion {
 }
 
 /** Every resample repeats a rate of 0 or 1, which would claim certainty, so these get Clopper and Pearson's bound. */
-export function withExactEdge(rate: Estimate, patients: () => number): Estimate {
+function withExactEdge(rate: Estimate, patients: () => number): Estimate {
   if (rate.value > 0 && rate.value < 1) return rate;
   const bound = 0.025 ** (1 / patients());
   return rate.value === 1 ? { value: 1, low: bound, high: 1 } : { value: 0, low: 0, high: 1 - bound };

@@ -1,0 +1,70 @@
+import type { Field } from '../core/cohort.ts';
+import { mean, standardDeviation } from '../core/numbers.ts';
+import type { FieldProfile } from '../model/model.ts';
+import { countMissing, levelCounts } from './describe.ts';
+import { FEWEST_PATIENTS } from './disclosure.ts';
+
+/** How one input of a cohort differs from the training table. */
+export interface Shift {
+  name: string;
+  /** `null` for a number. */
+  levels: string[] | null;
+  training: FieldProfile;
+  here: FieldProfile;
+  /** The standardised difference; for a category, that of the level which differs most. `null` without values. */
+  difference: number | null;
+  /** The share of rows beyond the training range. */
+  outsideRange: number;
+}
+
+/** Wild values are left out, and the aggregates are rounded so that no patient can be counted in them. */
+export function profileOf(field: Field, column: Float64Array): FieldProfile {
+  const absent = countMissing(column);
+  const share = (count: number, total: number): number =>
+    count < FEWEST_PATIENTS / 2 ? 0 : Number((count / total).toFixed(3));
+  const missing = share(absent, column.length);
+  if (column.length - absent < FEWEST_PATIENTS) return { missing };
+  if (field.kind === 'category') {
+    return { missing, shares: levelCounts(field, column).map((count) => share(count, column.length - absent)) };
+  }
+  const [low, high] = [field.allowed[0] ?? -Infinity, field.allowed[1] ?? Infinity];
+  const values = column.filter((value) => value >= low && value <= high);
+  if (values.length < FEWEST_PATIENTS) return { missing };
+  const kept = (value: number): number => Number(value.toPrecision(5));
+  return { missing, mean: kept(mean(values)), deviation: kept(standardDeviation(values)) };
+}
+
+/** Austin (Stat Med 2009;28:3083): the difference in means over the root of the mean variance. */
+function standardised(difference: number, variances: number): number | null {
+  if (variances > 0) return difference / Math.sqrt(variances / 2);
+  return difference === 0 ? 0 : null;
+}
+
+function differenceOf(training: FieldProfile, here: FieldProfile): number | null {
+  const [before, now] = [training.shares, here.shares];
+  if (before && now) {
+    const byLevel = now.map((share, level) =>
+      standardised(Math.abs(share - before[level]), share * (1 - share) + before[level] * (1 - before[level])),
+    );
+    return byLevel.reduce((a, b) => (a === null || b === null ? null : Math.max(a, b)));
+  }
+  if (training.mean === undefined || here.mean === undefined) return null;
+  return standardised(here.mean - training.mean, (training.deviation ?? 0) ** 2 + (here.deviation ?? 0) ** 2);
+}
+
+export function describeShift(fields: Field[], profile: FieldProfile[], columns: Float64Array[]): Shift[] {
+  return profile.map((training, index) => {
+    const [field, column] = [fields[index], columns[index]];
+    const here = profileOf(field, column);
+    const outside =
+      field.kind === 'number' ? column.filter((value) => value < field.seen[0] || value > field.seen[1]).length : 0;
+    return {
+      name: field.name,
+      levels: field.kind === 'category' ? field.levels : null,
+      training,
+      here,
+      difference: differenceOf(training, here),
+      outsideRange: Number((outside / column.length).toFixed(3)),
+    };
+  });
+}
