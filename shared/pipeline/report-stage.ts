@@ -1,16 +1,42 @@
-import { html } from 'hono/html';
-import { METRIC_NAMES } from '../core/summary.ts';
+import { toBytes } from '../core/bytes.ts';
+import { columnsFor, describeCohort } from '../evaluate/describe.ts';
+import { describeEffects } from '../evaluate/effects.ts';
+import { createScorer } from '../model/scorer.ts';
+import { figuresOfModel, type TrainingFigures } from '../report/figures.ts';
+import { renderReport } from '../report/report.ts';
 import { keys } from '../store/keys.ts';
 import { toJson } from '../store/store.ts';
+import { assessed } from './evaluate-stage.ts';
+import { takeFingerprints } from './fingerprints.ts';
 import { handovers, type Work } from './work.ts';
 
-/** Writes the run's report and its figures. */
+/** Writes the run's report, its figures and the version's fingerprints. */
 export async function reportRun(work: Work): Promise<void> {
-  const { model, logistic, warnings } = await work.read(handovers.evaluated);
-  const { version, metrics } = model;
-  const page = await html`<!doctype html><html lang="en"><meta charset="utf-8"><title>Model ${version}</title>
-    <main><h1>Risk of ${model.outcome.target}</h1><p>A research tool, not a medical device.</p>
-    <ul>${METRIC_NAMES.map((name) => html`<li>${name}: ${metrics[name].value.toFixed(3)}</li>`)}</ul></main></html>`;
-  await work.store.write(keys.runFigures(work.runId), toJson({ version, metrics, logistic, warnings }));
-  await work.store.write(keys.runReport(work.runId), String(page));
+  const [{ name, file, dataHash, data, settings }, cohort, { heldOut }, { model, warnings }, assessment] =
+    await Promise.all([
+      work.read(handovers.input),
+      work.read(handovers.cohort),
+      work.read(handovers.trained),
+      work.read(handovers.evaluated),
+      work.read(assessed),
+    ]);
+  const columns = columnsFor(model.fields, cohort);
+  const figures: TrainingFigures = {
+    kind: 'training',
+    ...figuresOfModel(model, name),
+    file,
+    dataHash,
+    settings,
+    data,
+    warnings,
+    cohort: describeCohort(cohort),
+    ...assessment,
+    effects: describeEffects(createScorer(model), model.fields, columns, heldOut.risk),
+  };
+  const fingerprints = takeFingerprints({ columns, groups: cohort.groups });
+  await Promise.all([
+    work.store.write(keys.runReport(work.runId), renderReport(figures)),
+    work.store.write(keys.runFigures(work.runId), toJson(figures)),
+    work.store.create(keys.fingerprints(name, model.version), toBytes(fingerprints)),
+  ]);
 }

@@ -1,0 +1,32 @@
+import type { MetricName, Metrics } from '../core/summary.ts';
+import { decimals, type Format, percent } from './format.ts';
+
+export const METRICS: Record<MetricName, { label: string; meaning: string; format: Format }> = {
+  auc: { label: 'AUC', meaning: 'ranking; 0.5 is chance and 1 is perfect', format: decimals(3) },
+  averagePrecision: { label: 'Average precision', meaning: 'chance gives the event rate', format: decimals(3) },
+  brier: { label: 'Brier score', meaning: 'mean squared error; lower is better', format: decimals(4) },
+  calibrationSlope: { label: 'Calibration slope', meaning: 'under 1, risks are too extreme', format: decimals(2) },
+  observedToExpected: { label: 'Observed/expected', meaning: 'under 1, risks are too high', format: decimals(2) },
+  accuracy: { label: 'Accuracy', meaning: 'patients rightly flagged or passed', format: percent },
+  precision: { label: 'Precision', meaning: 'flagged patients who have the event', format: percent },
+  recall: { label: 'Sensitivity', meaning: 'events that are flagged (recall)', format: percent },
+  specificity: { label: 'Specificity', meaning: 'non-events that are not flagged', format: percent },
+  f1: { label: 'F1', meaning: 'harmonic mean of precision and sensitivity', format: decimals(3) },
+};
+
+// The same bounds as the promotion gate's.
+const [LOWEST_RATIO, HIGHEST_RATIO] = [0.8, 1.25];
+
+/** What is clearly wrong with the size of the risks, if anything. */
+export function calibrationFault({ observedToExpected, calibrationSlope }: Metrics): string | undefined {
+  if (observedToExpected.high < LOWEST_RATIO) return 'too high';
+  if (observedToExpected.low > HIGHEST_RATIO) return 'too low';
+  if (calibrationSlope.high < LOWEST_RATIO) return 'too extreme';
+  if (calibrationSlope.low > HIGHEST_RATIO) return 'too close together';
+  return undefined;
+}
+
+/** Whether the intervals rule out an error that would matter. */
+export function isCalibrated({ observedToExpected, calibrationSlope }: Metrics): boolean {
+  return [observedToExpected, calibrationSlope].every(({ low, high }) => low >= LOWEST_RATIO && high <= HIGHEST_RATIO);
+}

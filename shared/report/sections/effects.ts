@@ -1,0 +1,53 @@
+import type { Effect } from '../../evaluate/effects.ts';
+import { barChart, lineChart } from '../charts.ts';
+import type { Figures } from '../figures.ts';
+import { decimals, percent, shortPercent, withUnit } from '../format.ts';
+import { type Content, columns, folded, type Html, html, note, type Section } from '../page.ts';
+
+const MOST_SHOWN = 12;
+
+function effectChart(effect: Effect, top: number): Html {
+  const { name, points } = effect;
+  if (points.some(({ value }) => typeof value === 'string')) {
+    const bars = points.map(({ value, risk }) => ({ label: String(value), value: risk }));
+    return barChart({ title: name, bars, format: percent, full: top });
+  }
+  return lineChart({
+    title: name,
+    small: true,
+    x: { label: withUnit(effect) },
+    y: { label: 'Mean risk', domain: [0, top], format: shortPercent },
+    series: [{ points: points.map(({ value, risk }) => ({ x: Number(value), value: risk })) }],
+  });
+}
+
+export function effectsSection({ effects }: Figures): Section {
+  const top = 1.1 * Math.max(0.001, ...effects.map(({ points }) => Math.max(...points.map(({ risk }) => risk))));
+  const charts = (part: Effect[], title: string): Content => {
+    const varied = part.filter((effect) => effect.points.length > 1);
+    // Curves and bars differ in height, so each kind keeps to its own rows.
+    const kinds = ['number', 'string'].map((kind) => varied.filter(({ points }) => typeof points[0].value === kind));
+    return [
+      barChart({
+        title,
+        bars: part.map(({ name, importance }) => ({ label: name, value: importance })),
+        full: effects[0].importance,
+        format: (share) => decimals(2)(100 * share),
+      }),
+      note(
+        'Importance is how far a patient’s risk moves, on average and in percentage points, as the predictor runs over its values. Below, on one scale, is the mean risk if every patient had a given value and all else stayed the same.',
+      ),
+      kinds.map((kind) =>
+        columns(
+          kind.map((effect) => effectChart(effect, top)),
+          'narrow',
+        ),
+      ),
+    ];
+  };
+  const rest = effects.slice(MOST_SHOWN);
+  const body = html`<p>These charts describe the model, not causes: changing a predictor need not change a patient’s real risk.</p>
+${charts(effects.slice(0, MOST_SHOWN), rest.length > 0 ? `Importance, the first ${MOST_SHOWN} of ${effects.length}` : 'Importance')}
+${rest.length > 0 && folded(`The other ${rest.length}`, charts(rest, 'Importance of the others'))}`;
+  return { id: 'effects', title: 'What drives the risk', body };
+}

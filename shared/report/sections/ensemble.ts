@@ -1,0 +1,86 @@
+import type { Selection } from '../../core/held-out.ts';
+import type { EnsembleFigures } from '../../evaluate/ensemble.ts';
+import { barChart, lineChart, type Series } from '../charts.ts';
+import type { TrainingFigures } from '../figures.ts';
+import { decimals, signed } from '../format.ts';
+import { type Content, columns, folded, type Html, html, note, type Section } from '../page.ts';
+import { estimateCell, explained, type Row, table } from '../tables.ts';
+
+const MOST_BARS = 16;
+
+function memberTable({ ensemble, performance, logistic }: TrainingFigures): Html {
+  const quality = ({ auc, brier }: EnsembleFigures['stack']): Content[] => [
+    estimateCell(auc, decimals(3)),
+    estimateCell(brier, decimals(4)),
+  ];
+  const members = ensemble.members.map(
+    (member): Row => [
+      explained(member.label, `${member.rows} rows, ${member.columns} columns`),
+      ...quality(member),
+      `${decimals(0)(100 * member.weight)}%`,
+    ],
+  );
+  return table({
+    caption: 'Each member on the held-out patients',
+    head: ['Model', 'AUC', 'Brier score', 'Weight in the stack'],
+    rows: [
+      ...members,
+      ['The stack alone', ...quality(ensemble.stack), ''],
+      { cells: ['The vote (this model)', ...quality(performance.metrics), ''], look: 'strong' },
+      ['Logistic regression', ...quality(logistic.metrics), ''],
+    ],
+  });
+}
+
+function stageTable({ ensemble, settings }: TrainingFigures): Content {
+  if (ensemble.stages.length === 0) return undefined;
+  const titles = { resampling: `Resampling (${settings.resampler})`, selection: `Selection (${settings.selector})` };
+  const rows = ensemble.stages.map(({ stage, member, gain, ...auc }): Row => {
+    const label = ensemble.members.find(({ name }) => name === member)?.label ?? member;
+    const finding = gain.low > 0 ? 'A gain' : gain.high < 0 ? 'A loss' : 'No clear change';
+    const aucs = [auc.with, auc.without].map(({ value }) => decimals(3)(value));
+    return [explained(titles[stage], label), ...aucs, estimateCell(gain, signed(3)), finding];
+  });
+  return html`${table({ caption: 'What each stage gained or lost', head: ['Stage', 'AUC with', 'AUC without', 'Difference', 'Finding'], rows })}
+${note('One member was trained with and without the stage, on the same folds. The intervals are paired.')}`;
+}
+
+/** The best cost after each round, for each fold's search and for the last, which is the served model's. */
+export function convergenceChart(selections: Pick<Selection, 'convergence'>[], lastLabel = 'This model'): Content {
+  if (selections.every(({ convergence }) => convergence.length < 2)) return undefined;
+  const series = selections.toReversed().map(
+    ({ convergence }, place): Series => ({
+      label: [lastLabel, 'Each fold'][place],
+      colour: place === 0 ? 0 : 5,
+      points: convergence.map((value, round) => ({ x: round + 1, value })),
+    }),
+  );
+  return lineChart({
+    title: 'Convergence of the search',
+    x: { label: 'Round', format: (round) => (Number.isInteger(round) ? String(round) : '') },
+    y: { label: 'Best cost so far' },
+    series,
+    note: 'Lower is better. A search stops early once its best cost has stalled.',
+  });
+}
+
+function chosenChart({ ensemble: { chosen }, settings: { folds } }: TrainingFigures): Html {
+  const chart = (title: string, part: typeof chosen, reading?: string): Html =>
+    barChart({
+      title,
+      bars: part.map((column) => ({ label: `${column.name}${column.served ? ' ✓' : ''}`, value: column.folds })),
+      full: folds,
+      format: (count) => `${count} of ${folds}`,
+      note: reading,
+    });
+  const rest = chosen.slice(MOST_BARS);
+  return html`<div>${chart('Folds that chose each column', chosen.slice(0, MOST_BARS), '✓ marks the columns selected for this model. A column that only some folds chose is not a firm finding.')}
+${rest.length > 0 && folded(`The other ${rest.length}`, chart('Columns chosen less often', rest))}</div>`;
+}
+
+export function ensembleSection(figures: TrainingFigures): Section {
+  const body = html`<p>Several models, the members, each give a risk. A stack weighs them by how well they did on patients whom they had not seen, and a vote joins the stack with the members.</p>
+${memberTable(figures)}${stageTable(figures)}
+${columns([convergenceChart(figures.ensemble.selections), chosenChart(figures)])}`;
+  return { id: 'ensemble', title: 'How the model was built', body };
+}
