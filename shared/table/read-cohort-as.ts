@@ -6,11 +6,12 @@ import { findCopies } from './audit/copies.ts';
 import { groupNotices, joinGroups } from './audit/groups.ts';
 import { findPatients, findRepeatedPatients } from './audit/patients.ts';
 import { settingsOfColumn } from './columns/choose.ts';
-import { isIdentifierName, isPatientName } from './columns/names.ts';
+import { chooseIdentifier, isIdentifierName } from './columns/names.ts';
 import { findOutcomeColumn, takeOutcome } from './columns/outcome.ts';
 import { readByField } from './columns/predictor.ts';
 import { cellAt, type RawColumn } from './columns/raw-column.ts';
 import { findColumn, keepRows, type RawTable, readRawTable, requireColumn } from './columns/raw-table.ts';
+import { readStrata } from './columns/strata.ts';
 import { describeCohort, type ReadCohort } from './describe.ts';
 import type { TableSource } from './file/bytes.ts';
 import { locateFields } from './file/locate.ts';
@@ -88,16 +89,24 @@ export async function readCohortAs(
   const others = table.columns.filter((column) => column !== targetColumn && !sources.includes(column));
   const known = model.identifier ? findColumn(others, model.identifier) : undefined;
   const identifiers = others.filter((column) => column === known || isIdentifierName(column.name));
-  const patients = group ? findPatients(group) : findRepeatedPatients(identifiers, columns);
+  const patients = group
+    ? findPatients(group)
+    : findRepeatedPatients(identifiers, new Map(sources.map((source, index) => [source, columns[index]])));
   const copies = findCopies(columns);
   return describeCohort(
-    { fields, columns, outcome, groups: joinGroups(rows.length, patients, copies) },
+    {
+      fields,
+      columns,
+      outcome,
+      groups: joinGroups(rows.length, patients, copies),
+      ...readStrata(table, settings, fields),
+    },
     {
       target: targetColumn.name,
       positive: labelled.positive,
       negative: labelled.negative,
       group: patients?.column.name ?? null,
-      identifier: (known ?? identifiers.find(({ name }) => isPatientName(name)))?.name ?? null,
+      identifier: known?.name ?? chooseIdentifier(others.map((column) => column.name)) ?? null,
       excluded: others.map((column) => ({
         name: column.name,
         reason: identifiers.includes(column) ? 'identifier' : 'not in the model',

@@ -1,20 +1,18 @@
 import type { Cohort } from '../core/cohort.ts';
 import { InputError } from '../core/errors.ts';
 import { range } from '../core/numbers.ts';
+import { auditCohort } from './audit/audit.ts';
 import { findCopies } from './audit/copies.ts';
 import { groupNotices, groupsByOutcome, joinGroups } from './audit/groups.ts';
-import { findPatients, findRepeatedPatients } from './audit/patients.ts';
-import { chooseColumn, resolveChoices, settingsOfColumn } from './columns/choose.ts';
-import type { Exclusion } from './columns/kinds.ts';
-import { isPatientName, isSiteName } from './columns/names.ts';
+import { chooseColumns, resolveChoices, settingsOfColumn } from './columns/choose.ts';
+import { chooseIdentifier } from './columns/names.ts';
 import { findOutcomeColumn, type Outcome, takeOutcome } from './columns/outcome.ts';
-import type { Predictor } from './columns/predictor.ts';
-import type { RawColumn } from './columns/raw-column.ts';
 import { readRawTable } from './columns/raw-table.ts';
+import { readStrata } from './columns/strata.ts';
 import { describeCohort, type ReadCohort } from './describe.ts';
 import type { TableSource } from './file/bytes.ts';
 import { type Limits, tableLimits } from './limits.ts';
-import { counted, listed, quoted } from './messages.ts';
+import { counted, quoted } from './messages.ts';
 import type { ReadingSettings } from './settings.ts';
 
 export { readCohortAs } from './read-cohort-as.ts';
@@ -55,49 +53,33 @@ export async function readCohort(
   const rows = table.lines.length;
   checkEnoughPatients(range(rows), outcome);
 
-  const fates = new Map<RawColumn, Predictor | Exclusion>();
-  for (const column of table.columns)
-    if (column !== targetColumn) fates.set(column, chooseColumn(column, table, choices, settings));
-  const predictors = [...fates.values()].filter((fate) => typeof fate !== 'string');
-  const excluded = [...fates].flatMap(([{ name }, reason]) => (typeof reason === 'string' ? [{ name, reason }] : []));
-  if (predictors.length === 0) {
-    const reasons = listed(excluded.map(({ name, reason }) => `${quoted([name])} (${reason})`));
-    throw new InputError(
-      `No column is left to predict ${quoted([targetColumn.name])} from${reasons && `: ${reasons}`}. Add predictors, or use --keep.`,
-    );
-  }
+  const { predictors, excluded, patients, notices } = chooseColumns(table, outcome, choices, settings);
+  const fields = predictors.map((predictor) => predictor.field);
   const columns = predictors.map((predictor) => predictor.values);
-  const identifiers = [...fates.keys()].filter(
-    (column) => isPatientName(column.name) || fates.get(column) === 'identifier',
-  );
-  const patients = choices.group ? findPatients(choices.group) : findRepeatedPatients(identifiers, columns);
   const copies = findCopies(columns);
   const groups = joinGroups(rows, patients, copies);
   checkEnoughPatients(groups, outcome);
 
-  const cohort: Cohort = {
-    fields: predictors.map((predictor) => predictor.field),
-    columns,
-    outcome: outcome.values,
-    groups,
+  const cohort: Cohort = { fields, columns, outcome: outcome.values, groups, ...readStrata(table, settings, fields) };
+  const kept = [...choices.kept].map((column) => column.name);
+  const guessed = excluded.filter(({ reason }) => reason === 'identifier').map(({ name }) => name);
+  const facts = {
+    target: targetColumn.name,
+    positive: outcome.positive,
+    negative: outcome.negative,
+    group: patients?.column.name ?? null,
+    identifier:
+      chooseIdentifier(
+        excluded.map(({ name }) => name),
+        guessed,
+      ) ?? null,
+    excluded,
   };
-  const identifier =
-    identifiers.find(({ name }) => isPatientName(name)) ?? identifiers.find(({ name }) => !isSiteName(name));
-  return describeCohort(
-    cohort,
-    {
-      target: targetColumn.name,
-      positive: outcome.positive,
-      negative: outcome.negative,
-      group: patients?.column.name ?? null,
-      identifier: identifier?.name ?? null,
-      excluded,
-    },
-    [
-      ...table.notices,
-      ...outcome.notices,
-      ...predictors.flatMap((predictor) => predictor.notices),
-      ...groupNotices(table.lines, patients, copies),
-    ],
-  );
+  return describeCohort(cohort, facts, [
+    ...table.notices,
+    ...outcome.notices,
+    ...notices,
+    ...groupNotices(table.lines, patients, copies),
+    ...auditCohort(cohort, { target: targetColumn.name, kept, copies }),
+  ]);
 }

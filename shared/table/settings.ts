@@ -26,6 +26,7 @@ export const readingSettings = z.strictObject({
   keep: z.array(z.string()).default([]).describe('Columns to use although the audit doubts them.'),
   group: z.string().optional().describe('The patient identifier, where it is not recognised.'),
   predictors: z.array(z.string()).min(1).optional().describe('Use exactly these columns.'),
+  subgroups: z.array(z.string()).default([]).describe('Further columns by which the report splits its figures.'),
   decimal: z.enum(['.', ',']).optional().describe('The decimal mark, where the file leaves 1,234 ambiguous.'),
   columns: z.record(z.string(), columnSettings).default({}).describe('How single columns are read, by name.'),
 });

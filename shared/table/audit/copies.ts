@@ -1,3 +1,4 @@
+import { sum } from '../../core/numbers.ts';
 import { HASH_RANGE, hashPair, type Tally, tally } from '../hashing.ts';
 
 /** Rows that are alike in every predictor, beyond chance. */
@@ -9,8 +10,6 @@ export interface Copies {
 
 /** A pattern that chance gives fewer twins than this is evidence, one way or the other. */
 const RARE = 0.05;
-/** Once rows are known to be copied, twins are joined unless chance gives this many. */
-const COMMON = 1;
 /** Columns depend on each other in more ways than the estimate knows, so chance gets this much room. */
 const MARGIN = 4;
 const SIGNIFICANCE = 0.001;
@@ -74,7 +73,10 @@ export function findCopies(columns: Float64Array[]): Copies | undefined {
     return poissonTail(repeated, MARGIN * expected) < SIGNIFICANCE;
   });
   if (!beyondChance) return undefined;
-  const copiesPerPattern = ids.length / counts.length;
-  const originals = ids.map((pattern, row) => (chance[pattern] < COMMON * copiesPerPattern ? firsts[pattern] : row));
-  return { originals, count: originals.reduce((total, original, row) => total + Number(original !== row), 0) };
+  // A twin is taken for a copy where copying, at its rate among rare patterns, is about as likely a cause as chance.
+  const rare = counts.filter((_, pattern) => chance[pattern] < RARE);
+  const copyRate = sum(rare) / rare.length - 1;
+  const originals = ids.map((pattern, row) => (chance[pattern] < 2 * copyRate ? firsts[pattern] : row));
+  const count = originals.reduce((total, original, row) => total + Number(original !== row), 0);
+  return count > 0 ? { originals, count } : undefined;
 }

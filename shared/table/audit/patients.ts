@@ -1,7 +1,9 @@
-import { isPatientName, isSiteName } from '../columns/names.ts';
+import { where } from '../../core/numbers.ts';
+import { isPatientName, isRecordName, isSiteName } from '../columns/names.ts';
 import { NUMBER, type RawColumn, UNLISTED } from '../columns/raw-column.ts';
-import { hashText, type Tally, tally } from '../hashing.ts';
+import { hashPair, hashText, type Tally, tally } from '../hashing.ts';
 import { isMissingWord, isNoneWord, isSpreadsheetError, wordKey } from '../words.ts';
+import { MOST_ROWS_OF_A_PATIENT } from './sample.ts';
 
 /** The rows that share an identifier. */
 export interface Patients extends Tally {
@@ -31,37 +33,50 @@ export function findPatients(column: RawColumn): Patients {
   return { column, ...tally(keys.map((key, row) => (Number.isNaN(key) || isPlaceholder(row) ? -row - 0.123 : key))) };
 }
 
-/** The share of columns in which rows with one identifier nearly always agree, where other rows often differ. */
-function shareOfStableColumns({ ids, firsts }: Patients, columns: Float64Array[]): number {
-  const repeats: number[] = [];
+/**
+ * Whether rows with one identifier nearly always agree in several columns in which other rows often differ, as one
+ * person's sex and history do. Exact copies agree in everything, and so are no evidence.
+ */
+function describesPeople({ ids, firsts }: Patients, columns: Float64Array[]): boolean {
   const step = Math.ceil((ids.length - firsts.length) / MOST_PAIRS);
-  for (let row = 0, seen = 0; row < ids.length; row++)
-    if (firsts[ids[row]] !== row && seen++ % step === 0) repeats.push(row);
-  if (repeats.length < LEAST_PAIRS) return 0;
+  const first = (row: number): number => firsts[ids[row]];
+  const stranger = (row: number): number => hashPair(row, 0) % ids.length;
+  const repeats = where(ids.length, (row) => first(row) !== row).filter(
+    (row, at) => at % step === 0 && columns.some((column) => !Object.is(column[row], column[first(row)])),
+  );
+  if (repeats.length < LEAST_PAIRS) return false;
   const agreement = (column: Float64Array, partner: (row: number) => number): number =>
     repeats.filter((row) => Object.is(column[row], column[partner(row)])).length / repeats.length;
-  const varied = columns.filter((column) => agreement(column, (row) => (row * 7919 + 1) % ids.length) < 0.75);
-  return (
-    varied.filter((column) => agreement(column, (row) => firsts[ids[row]]) >= 0.95).length / Math.max(1, varied.length)
-  );
+  const varied = columns.filter((column) => agreement(column, stranger) < 0.75);
+  const stable = varied.filter((column) => agreement(column, first) >= 0.95);
+  return stable.length >= Math.max(2, 0.3 * varied.length);
+}
+
+/** Whole numbers with many different values, which may be an identifier under an unknown name. */
+export function couldIdentify(values: Float64Array): boolean {
+  const head = values.subarray(0, MOST_PAIRS).filter((value) => !Number.isNaN(value));
+  return head.every(Number.isInteger) && tally(head).counts.length >= Math.max(30, head.length / 12);
 }
 
 /**
  * The column that repeats because patients do. A name such as `patient_id` is enough. Any other identifier must have
- * small groups whose rows agree in what does not change, such as sex; a hospital's patients do not.
+ * small groups that look like one person each; a hospital's patients do not.
  */
-export function findRepeatedPatients(candidates: RawColumn[], predictors: Float64Array[]): Patients | undefined {
-  const repeating = candidates
-    .filter((column) => !isSiteName(column.name))
-    .map(findPatients)
-    .filter(({ ids, counts }) => counts.length < ids.length);
-  const named = repeating.filter(({ column }) => isPatientName(column.name));
-  const likely =
-    named.length > 0
-      ? named
-      : repeating.filter(
-          (patients) =>
-            patients.counts.length >= patients.ids.length / 50 && shareOfStableColumns(patients, predictors) >= 0.2,
-        );
-  return likely.toSorted((a, b) => a.counts.length - b.counts.length)[0];
+export function findRepeatedPatients(
+  candidates: RawColumn[],
+  predictors: Map<RawColumn, Float64Array>,
+): Patients | undefined {
+  let best: { patients: Patients; isNamed: boolean } | undefined;
+  for (const column of candidates.filter(({ name }) => !isSiteName(name))) {
+    const patients = findPatients(column);
+    const [rows, people] = [patients.ids.length, patients.counts.length];
+    if (people === rows || people === 1) continue;
+    const hasSmallGroups = rows <= MOST_ROWS_OF_A_PATIENT * people;
+    const isNamed = isPatientName(column.name) && (hasSmallGroups || !isRecordName(column.name));
+    const others = [...predictors].flatMap(([other, values]) => (other === column ? [] : [values]));
+    if (!isNamed && !(hasSmallGroups && describesPeople(patients, others))) continue;
+    const isBetter = !best || (isNamed === best.isNamed ? people < best.patients.counts.length : isNamed);
+    if (isBetter) best = { patients, isNamed };
+  }
+  return best?.patients;
 }

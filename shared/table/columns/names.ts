@@ -32,6 +32,11 @@ export function isPatientName(name: string): boolean {
   return PATIENT.test(nameWords(name));
 }
 
+/** A name such as `study_id`, which is a patient's number in one table and a whole study's in the next. */
+export function isRecordName(name: string): boolean {
+  return new RegExp(`^${RECORD}`).test(nameWords(name));
+}
+
 /** Any identifier: a patient's, a visit's or a hospital's. */
 export function isIdentifierName(name: string): boolean {
   return isPatientName(name) || IDENTIFIER.test(nameWords(name));
@@ -40,6 +45,11 @@ export function isIdentifierName(name: string): boolean {
 /** A place or a clinician, which many patients share. */
 export function isSiteName(name: string): boolean {
   return !isPatientName(name) && SITE.test(nameWords(name));
+}
+
+/** The column that best says which row is which: a patient's identifier, then any other that is not a site's. */
+export function chooseIdentifier(names: string[], guessed: string[] = []): string | undefined {
+  return names.find(isPatientName) ?? [...names.filter(isIdentifierName), ...guessed].find((name) => !isSiteName(name));
 }
 
 /** What pandas, R and SAS call the row numbers that they add. */

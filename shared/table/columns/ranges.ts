@@ -28,7 +28,8 @@ function reachesZero(low: number, median: number): boolean {
 /** The range without wild values: the few at either end that a wide gap parts from the rest, as with an age of 455. */
 function tameRange(sorted: Float64Array): [number, number] {
   const last = sorted.length - 1;
-  if (!hasManyValues(sorted)) return [sorted[0], sorted[last]];
+  // Where most rows share one value, as in a flag with imputed fractions, there is no bulk to be far from.
+  if (!hasManyValues(sorted) || sorted[last >> 2] === sorted[last - (last >> 2)]) return [sorted[0], sorted[last]];
   const codes = (end: number): number =>
     MISSING_CODE.test(String(end)) ? sorted.lastIndexOf(end) - sorted.indexOf(end) + 1 : 0;
   const few = Math.ceil(WILD_SHARE * sorted.length);
@@ -36,8 +37,7 @@ function tameRange(sorted: Float64Array): [number, number] {
   if (!(sorted[low] < sorted[high])) return [sorted[0], sorted[last]];
   const median = sorted[(low + high) >> 1];
   const isGap = (gap: number): boolean => gap > 2 * (sorted[high] - sorted[low]);
-  const isDrop = (to: number, from: number): boolean =>
-    !reachesZero(from, median) && from > 0 && to < from / TIMES_BEYOND;
+  const isDrop = (to: number, from: number): boolean => from > median / 3 && from > 1 && to < from / TIMES_BEYOND;
   while (high < last && !isGap(sorted[high + 1] - sorted[high])) high++;
   while (low > 0 && !isGap(sorted[low] - sorted[low - 1]) && !isDrop(sorted[low - 1], sorted[low])) low--;
   return [sorted[low], sorted[high]];

@@ -31,6 +31,7 @@ export function columnNames(header: Row, rows: Row[]): string[] {
 /** A row under the header with a unit over each of the number columns, and nothing else. */
 export function isUnitsRow({ cells }: Row, below: Row[]): boolean {
   const filled = [...cells.keys()].filter((column) => isFilled(cells[column]));
+  const isUnit = (cell: string): boolean => cell.trim() === '-' || !(isNumeral(cell) || isMissingWord(wordKey(cell)));
   const overNumbers = (column: number): boolean => {
     const values = below.map((row) => row.cells[column] ?? '').filter((cell) => !isMissingWord(wordKey(cell)));
     return values.length > 0 && values.every(isNumeral);
@@ -38,7 +39,7 @@ export function isUnitsRow({ cells }: Row, below: Row[]): boolean {
   return (
     filled.length > 1 &&
     filled.length < cells.length &&
-    filled.every((column) => !isNumeral(cells[column]) && overNumbers(column))
+    filled.every((column) => isUnit(cells[column]) && overNumbers(column))
   );
 }
 

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import type { Notice } from '../../core/summary.ts';
-import { checkShape, type Limits } from '../limits.ts';
+import { checkShape, type Limits, tableLimits } from '../limits.ts';
 import { quoted } from '../messages.ts';
 import type { DecimalMark, NumberStyle } from '../numerals.ts';
 import { cleanText, nameKey } from '../words.ts';
@@ -62,9 +62,10 @@ async function textRows(chunks: AsyncGenerator<Buffer>): Promise<RowStream> {
   return { rows: nonEmpty(parseRows(lines, separator)), usualMark: separator === ',' ? '.' : undefined };
 }
 
-async function sheetRows(chunks: AsyncGenerator<Buffer>, wanted: Set<string>, notices: Notice[]): Promise<RowStream> {
+async function sheetRows(chunks: AsyncGenerator<Buffer>, options: OpenOptions, notices: Notice[]): Promise<RowStream> {
+  const wanted = new Set(options.wanted.map(nameKey));
   const { readSheets } = await import('./workbook.ts');
-  const sheets = (await readSheets(chunks)).map((sheet) => {
+  const sheets = (await readSheets(chunks, { ...options.limits, cells: tableLimits().cells })).map((sheet) => {
     const header = sheet.rows[findHeader(sheet.rows, wanted)]?.cells ?? [];
     return { ...sheet, matches: header.filter((name) => wanted.has(nameKey(name))).length };
   });
@@ -148,9 +149,7 @@ export async function openTable(source: TableSource, options: OpenOptions): Prom
   const { chunks, zipped } = await openBytes(source, options.limits.bytes);
   const notices: Notice[] = [];
   try {
-    const stream = zipped
-      ? await sheetRows(chunks, new Set(options.wanted.map(nameKey)), notices)
-      : await textRows(chunks);
+    const stream = zipped ? await sheetRows(chunks, options, notices) : await textRows(chunks);
     return { ...(await layOut(stream, options, notices)), isText: !zipped };
   } catch (error) {
     await chunks.return(undefined);

@@ -1,0 +1,27 @@
+import type { Field } from '../../core/cohort.ts';
+import { InputError } from '../../core/errors.ts';
+import { quoted } from '../messages.ts';
+import type { ReadingSettings } from '../settings.ts';
+import { settingsOfColumn } from './choose.ts';
+import { readPredictor } from './predictor.ts';
+import { findColumn, type RawTable, requireColumn } from './raw-table.ts';
+
+/** The columns that the report splits its figures by and that are no predictors, as a part of a cohort. */
+export function readStrata(
+  table: RawTable,
+  settings: ReadingSettings,
+  predictors: Field[],
+): { strata?: { fields: Field[]; columns: Float64Array[] } } {
+  const named = new Set(settings.subgroups.map((name) => requireColumn(table, name, 'The "subgroups" setting')));
+  const strata = [...named]
+    .filter((column) => !findColumn(predictors, column.name))
+    .flatMap((column) => {
+      const read = readPredictor(column, table.lines, settingsOfColumn(settings, column.name), true);
+      if (read !== 'too many levels') return typeof read === 'string' ? [] : [read];
+      throw new InputError(
+        `${quoted([column.name])} has too many levels to split the figures by. Take it out of "subgroups".`,
+      );
+    });
+  if (strata.length === 0) return {};
+  return { strata: { fields: strata.map(({ field }) => field), columns: strata.map(({ values }) => values) } };
+}
