@@ -10,6 +10,7 @@ import { keys } from '../shared/store/keys.ts';
 import { checkModelName } from '../shared/store/names.ts';
 import { openStore } from '../shared/store/open.ts';
 import type { TableSource } from '../shared/table/read-cohort.ts';
+import { DEFAULT_NAME } from './defaults.ts';
 import type { ModelOptions, SettingsOptions } from './options.ts';
 
 const REMEDIES: Record<string, string> = {
@@ -63,7 +64,7 @@ export async function settingsOverrides(options: SettingsOptions): Promise<Setti
 
 /** The store's `settings/NAME.json` where a store is given, then `--config`, then the flags. */
 export async function loadSettings(options: SettingsOptions & { store?: string; name?: string }): Promise<Settings> {
-  const { store, name = 'default' } = options;
+  const { store, name = DEFAULT_NAME } = options;
   const { parseSettings } = await import('../shared/pipeline/settings.ts');
   const stored = store === undefined ? [] : await storedSettings(await openStore(store), checkModelName(name));
   return parseSettings(mergeSettings(stored, await settingsOverrides(options)));

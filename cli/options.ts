@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { defaultThreads, MAX_THREADS } from './runner/threads.ts';
+import { DEFAULT_NAME, DEFAULT_STORE, defaultThreads, MAX_THREADS } from './defaults.ts';
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
@@ -60,8 +60,8 @@ export interface StoreOptions {
 
 export function storeOptions(command: Command): Command {
   return command
-    .option('--store <location>', 'a folder or s3://BUCKET, where runs and models live', '.strokecast')
-    .option('--name <name>', "the model's name in the store", 'default');
+    .option('--store <location>', 'a folder or s3://BUCKET, where runs and models live', DEFAULT_STORE)
+    .option('--name <name>', "the model's name in the store", DEFAULT_NAME);
 }
 
 export interface ModelOptions extends StoreOptions {

@@ -1,8 +1,8 @@
 import nodeModule from 'node:module';
 import { Tinypool } from 'tinypool';
 import { InputError } from '../../shared/core/errors.ts';
+import { MAX_THREADS } from '../defaults.ts';
 import type { Reply } from './jobs.ts';
-import { MAX_THREADS } from './threads.ts';
 
 export interface Pool<Job, Result> {
   threads: number;

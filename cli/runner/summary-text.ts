@@ -1,4 +1,7 @@
-import type { DataSummary, Estimate, MetricName, Notice, Summary } from '../../shared/core/summary.ts';
+import type { DataSummary, MetricName, Notice, Summary } from '../../shared/core/summary.ts';
+import { interval } from '../../shared/pipeline/gate/wording.ts';
+import { counted, percent } from '../../shared/table/messages.ts';
+import { DEFAULT_NAME, DEFAULT_STORE } from '../defaults.ts';
 import { alignColumns, printable } from '../terminal.ts';
 
 const SHOWN_METRICS: [MetricName, string][] = [
@@ -12,20 +15,14 @@ const SHOWN_METRICS: [MetricName, string][] = [
   ['precision', 'Precision'],
 ];
 
-const count = (value: number): string => value.toLocaleString('en-US');
-const percent = (share: number): string => `${Number((100 * share).toPrecision(3))}%`;
-
-/** JSON turns a figure that could not be estimated into null. */
-function interval(estimate: Estimate): string {
-  const [value, low, high] = [estimate.value, estimate.low, estimate.high].map((figure) => figure?.toFixed(3) ?? '?');
-  return `${value} (${low} to ${high})`;
-}
+/** Finer than a warning's, since a risk of 5.1% may lie on either side of a threshold. */
+const precisePercent = (share: number): string => `${Number((100 * share).toPrecision(3))}%`;
 
 function dataLines(data: DataSummary, selected: string[]): string[] {
   const { rows, events, target, positive, group, predictors, excluded } = data;
   const lines = [
-    ['Rows', count(rows) + (group === null ? '' : `, grouped by "${group}"`)],
-    ['Event', `"${target}" is "${positive}", in ${count(events)} rows (${percent(events / rows)})`],
+    ['Table', counted(rows, 'row') + (group === null ? '' : `, grouped by "${group}"`)],
+    ['Event', `"${target}" is "${positive}", in ${counted(events, 'row')} (${percent(events / rows)})`],
     ['Selected', `${selected.length} of ${predictors.length} predictors: ${selected.join(', ')}`],
   ];
   if (excluded.length > 0)
@@ -39,7 +36,7 @@ function figureLines({ metrics, logistic, threshold }: Summary): string[] {
       ['Held out (95% interval)', 'This model', 'Logistic regression'],
       ...SHOWN_METRICS.map(([name, label]) => [label, interval(metrics[name]), interval(logistic[name])]),
     ]),
-    `A patient is flagged at a risk of ${percent(threshold)} or more.`,
+    `A patient is flagged at a risk of ${precisePercent(threshold)} or more.`,
   ];
 }
 
@@ -47,17 +44,26 @@ function noticeLines(heading: string, notices: Notice[]): string[] {
   return notices.length === 0 ? [] : [heading, ...notices.map(({ message }) => `- ${printable(message)}`)];
 }
 
+function verdictLines({ name, version, promoted, heldBack }: Summary, store: string): string[] {
+  if (promoted) return [`Version ${version} is now served as "${name}".`];
+  const command = [`strokecast promote ${version}`];
+  if (name !== DEFAULT_NAME) command.push(`--name ${name}`);
+  if (store !== DEFAULT_STORE) command.push(`--store ${/^[\w./:-]+$/.test(store) ? store : `"${printable(store)}"`}`);
+  return [
+    ...noticeLines(`Version ${version} of "${name}" is kept, but held back from serving:`, heldBack),
+    `To serve it as it is: ${command.join(' ')}`,
+  ];
+}
+
 /** What `train` prints, for a local run and a cloud run alike. */
-export function summaryText(summary: Summary): string {
-  const { name, version, promoted, paths } = summary;
+export function summaryText(summary: Summary, store = DEFAULT_STORE): string {
+  const { paths } = summary;
   const sections = [
     dataLines(summary.data, summary.selected),
     figureLines(summary),
     noticeLines('Warnings:', summary.warnings),
     noticeLines('Compared with the version that was served:', summary.changes),
-    promoted
-      ? [`Version ${version} is now served as "${name}".`]
-      : noticeLines(`Version ${version} of "${name}" is kept, but held back from serving:`, summary.heldBack),
+    verdictLines(summary, store),
     alignColumns([
       ['Model', paths.model],
       ['Report', paths.report],

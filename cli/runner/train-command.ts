@@ -49,7 +49,7 @@ export async function runTrain(file: string, options: TrainOptions): Promise<voi
   } finally {
     display.finish();
   }
-  process.stdout.write(options.json ? toJson(summary) : summaryText(summary));
+  process.stdout.write(options.json ? toJson(summary) : summaryText(summary, store));
 }
 
 /** What can be refused here is refused before any patient's row leaves the machine. */

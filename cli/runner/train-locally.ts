@@ -9,10 +9,10 @@ import { checkModelName } from '../../shared/store/names.ts';
 import { bucketOf } from '../../shared/store/open.ts';
 import { type Cause, failRun, newRunId } from '../../shared/store/runs.ts';
 import { readJson, type Store } from '../../shared/store/store.ts';
+import { DEFAULT_NAME, defaultThreads } from '../defaults.ts';
 import { type Heartbeat, startHeartbeat } from './heartbeat.ts';
 import { startPool } from './pool.ts';
 import type { StageJob, StageResult } from './stage-worker.ts';
-import { defaultThreads } from './threads.ts';
 
 export interface LocalTraining {
   /** A path, or a file that is already in memory. */
@@ -37,7 +37,15 @@ const LOADED_DURING: Partial<Record<Stage, Stage>> = { preprocess: 'prepare', ev
 
 /** Runs the workflow on this machine. The work is done on other threads, so the caller's stays free. */
 export async function trainLocally(training: LocalTraining): Promise<Summary> {
-  const { table, settings = {}, name = 'default', threads = defaultThreads(), onStart, onProgress, signal } = training;
+  const {
+    table,
+    settings = {},
+    name = DEFAULT_NAME,
+    threads = defaultThreads(),
+    onStart,
+    onProgress,
+    signal,
+  } = training;
   if (bucketOf(training.store)) {
     throw new InputError(`A local run needs a folder as its store. For ${training.store}, use "strokecast train".`);
   }

@@ -1,11 +1,10 @@
 import { InputError } from '../core/errors.ts';
+import { foldNumbers, memberTasks } from './fold-artifacts.ts';
 import type { Settings } from './settings.ts';
 
 /** Step Functions ends an execution at 25,000 history events. The other half is left for retries. */
 const EVENT_BUDGET = 12_500;
 const BATCHES_PER_ROUND = 8;
-/** Beside the members, each fold fits logistic regression and the models that show what each stage gained. */
-const COMPARISONS_PER_FOLD = 4;
 
 // A task is entered, scheduled, started, succeeds and is left; an item of a Map also starts and succeeds.
 const TASK = 5;
@@ -14,10 +13,12 @@ const MAP = 4;
 const CHOICE = 2;
 
 /** The most history events that a run can make without a retry. */
-export function mostHistoryEvents({ folds, search, members }: Settings): number {
+function mostHistoryEvents(settings: Settings): number {
   const round = TASK + CHOICE + MAP + BATCHES_PER_ROUND * (ITEM + TASK);
-  const fold = ITEM + 2 * TASK + (members.length + COMPARISONS_PER_FOLD + 1) * (ITEM + TASK);
-  return 2 + 4 * TASK + 3 * MAP + (search.iterations + 2) * round + (folds + 1) * fold;
+  const folds = foldNumbers(settings).length * (2 * ITEM + 3 * TASK);
+  const members = memberTasks(settings).length * (ITEM + TASK);
+  const once = 2 + 4 * TASK + 3 * MAP;
+  return once + folds + (settings.search.iterations + 2) * round + members;
 }
 
 /** Local runs are held to it too, so that settings which work on a laptop work on AWS. */

@@ -3,6 +3,7 @@ import { keys } from '../store/keys.ts';
 import { checkModelName } from '../store/names.ts';
 import { toJson } from '../store/store.ts';
 import { readCohort } from '../table/read-cohort.ts';
+import { foldNumbers } from './fold-artifacts.ts';
 import { checkWorkflowLimits } from './limits.ts';
 import type { RunRequest } from './request.ts';
 import { handovers, type RunInput, type Work } from './work.ts';
@@ -21,12 +22,12 @@ export async function acceptRequest({ source, settings, ...origin }: RunRequest)
   return { cohort, input: { ...origin, settings, data, warnings, dataHash } };
 }
 
-/** Leaves the snapshot from which every later stage works. The last fold is the served model, on all rows. */
+/** Leaves the snapshot from which every later stage works. */
 export async function keepSnapshot(work: Work, { cohort, input }: Accepted): Promise<{ folds: number[] }> {
   await Promise.all([
     work.once(handovers.cohort, () => cohort),
     work.once(handovers.input, () => input),
     work.store.write(keys.runSettings(work.runId), toJson(input.settings)),
   ]);
-  return { folds: Array.from({ length: input.settings.folds + 1 }, (_, fold) => fold) };
+  return { folds: foldNumbers(input.settings) };
 }

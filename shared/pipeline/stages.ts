@@ -29,7 +29,7 @@ const PHASES: Partial<Record<Stage, string>> = {
   prepare: 'Preparing and resampling the folds',
   step: 'Selecting columns',
   train: 'Training the members',
-  combine: 'Stacking, voting and calibrating',
+  combine: 'Stacking and voting',
   evaluate: 'Evaluating',
   report: 'Writing the report',
   promote: 'Deciding what is served',
