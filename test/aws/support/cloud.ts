@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { PutObjectCommand } from '@aws-sdk/client-s3';
+import { paginateGetExecutionHistory, SFNClient } from '@aws-sdk/client-sfn';
 import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
 import { RUN_ENDED } from '../../../functions/trigger/run-ended.ts';
 import { keys } from '../../../shared/store/keys.ts';
@@ -17,6 +18,23 @@ import { subscribe } from './provision.ts';
 export const onLocalStack = Boolean(process.env.AWS_ENDPOINT_URL);
 
 export const eventually = (check, timeout = 500_000) => vi.waitFor(check, { timeout, interval: 100 });
+
+/** Holds the function's next invocation until `release`. It then runs, or gives `outcome` without running. */
+export function hold(cloud, name, outcome) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  const reached = new Promise((resolve) => {
+    cloud.lambdas.interceptors.set(name, async (_, run) => {
+      cloud.lambdas.interceptors.delete(name);
+      resolve();
+      await released;
+      return outcome ?? run();
+    });
+  });
+  return { reached, release };
+}
 
 /** Call at the top of a test file: the result is a deployed stack by the time that its tests run. */
 export function useCloud() {
@@ -45,6 +63,12 @@ export function useCloud() {
       return { ...(await readRun(cloud.store, runId)), summary: await readJson(cloud.store, keys.summary(runId)) };
     },
     train: async (name, content) => cloud.ended(await cloud.upload(keys.upload(name, 'export.csv'), content)),
+    async historyOf({ executionArn }) {
+      const history = [];
+      const pages = paginateGetExecutionHistory({ client: new SFNClient() }, { executionArn });
+      for await (const { events } of pages) history.push(...events);
+      return history;
+    },
     served: async (name) => (await servedEntry(cloud.store, name))?.version,
   };
 

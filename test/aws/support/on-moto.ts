@@ -1,3 +1,4 @@
+import { EventBridgeClient, PutEventsCommand } from '@aws-sdk/client-eventbridge';
 import { apiGatewayEvent } from '../../../bench/api-gateway-event.ts';
 import { startGateway } from './gateway.ts';
 import { createLambdaHost } from './lambda-host.ts';
@@ -37,9 +38,10 @@ export async function deployOnMoto(folder, signal) {
     await subscribe(rule.id, rule.EventPattern, signal, (event) => fire(rule, event));
   }
 
+  const [{ arn: workflow }] = template.ofType('StepFunctions::StateMachine');
   return {
     bucket,
-    queueUrl,
+    workflow,
     lambdas,
     gateway,
     /** The scheduled rule, fired now. */
@@ -48,6 +50,11 @@ export async function deployOnMoto(folder, signal) {
         rules.find(({ ScheduleExpression }) => ScheduleExpression),
         { source: 'aws.events', detail: {} },
       ),
+    sendStatusEvent(name, status) {
+      const Detail = JSON.stringify({ stateMachineArn: workflow, name, status });
+      const entry = { Source: 'aws.states', DetailType: 'Step Functions Execution Status Change', Detail };
+      return new EventBridgeClient().send(new PutEventsCommand({ Entries: [entry] }));
+    },
     async request(method, path, body) {
       const { result, error, throttled } = await lambdas.invoke('inference', apiGatewayEvent(method, path, body));
       if (!result) return new Response(JSON.stringify({ error, throttled }), { status: 502 });

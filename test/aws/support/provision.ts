@@ -48,9 +48,8 @@ export async function subscribe(name, pattern, signal, hear) {
 export async function provision(template) {
   const [s3, sqs] = [createS3Client(), new SQSClient()];
   const queueUrls = new Map();
-  for (const { ref, arn, RedrivePolicy } of template.ofType('SQS::Queue')) {
-    // A failed message comes back in seconds here, not minutes.
-    const Attributes = { VisibilityTimeout: '30', RedrivePolicy: JSON.stringify(RedrivePolicy) };
+  for (const { ref, arn, VisibilityTimeout = 30, RedrivePolicy } of template.ofType('SQS::Queue')) {
+    const Attributes = { VisibilityTimeout: String(VisibilityTimeout), RedrivePolicy: JSON.stringify(RedrivePolicy) };
     queueUrls.set(arn, (await sqs.send(new CreateQueueCommand({ QueueName: ref, Attributes }))).QueueUrl);
   }
 
