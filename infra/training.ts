@@ -23,7 +23,7 @@ const ACCESS: Record<Stage, Access> = {
   train: SCRATCH_WITH_PROGRESS,
   combine: SCRATCH_WITH_PROGRESS,
   evaluate: SCRATCH_WITH_PROGRESS,
-  report: { read: [WORK, REPORT], write: [WORK, PROGRESS, REPORT, 'private/*'] },
+  report: { read: [WORK, 'private/*'], write: [WORK, PROGRESS, REPORT, 'private/*'] },
   promote: { read: [WORK, 'runs/*', 'models/*'], write: [WORK, PROGRESS, STATUS, SUMMARY, 'models/*'], remove: [WORK] },
   'record-failure': { read: [WORK, STATUS, PROGRESS], write: [STATUS], remove: [WORK] },
 };

@@ -32,7 +32,7 @@ describe.skipIf(onLocalStack)('a run that meets a fault', () => {
 
   it.each([
     ['a corrupt file', () => upload(Uint8Array.from({ length: 4000 }, (_, index) => (index * index) % 251)), /./],
-    ['an empty file', () => upload(''), /empty/],
+    ['an empty file', () => upload(Buffer.alloc(0)), /empty/],
     ['an unknown setting', () => upload(table(), { 'strokecast-settings': '{"sead":1}' }), /sead/],
     ['settings that are not JSON', () => upload(table(), { 'strokecast-settings': 'seed=1' }), /JSON/],
     ['a folder that cannot name a model', () => cloud.upload('uploads/My clinic/a.csv', table()), /name/],
@@ -82,7 +82,7 @@ describe.skipIf(onLocalStack)('a run that meets a fault', () => {
   });
 
   it('is closed when someone stops it', async () => {
-    const step = hold(cloud, 'step', FAULT);
+    const step = hold(cloud, 'step');
     async function startAndStop() {
       const runId = await upload(nextExport());
       await step.reached;
@@ -110,7 +110,7 @@ describe.skipIf(onLocalStack)('a run that meets a fault', () => {
     const step = hold(cloud, 'step');
     const first = await upload(nextExport());
     await step.reached;
-    const second = await upload('');
+    const second = await upload('no table');
     const closer = hold(cloud, 'closer', {});
     step.release();
     await closer.reached;

@@ -45,7 +45,7 @@ describe.skipIf(onLocalStack)('what gets served', () => {
     const cohort = patients({ rows: 2000 });
     const changed = (change) => toCsv(cohort.map((patient, row) => ({ ...patient, ...change(patient, row) })));
     const neighbour = (row) => cohort[(row + 1) % cohort.length];
-    let served;
+    let served = '';
 
     beforeAll(async () => {
       await cloud.configure('clinic', QUICK);

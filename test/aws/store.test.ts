@@ -26,7 +26,7 @@ storeContract('The S3 store', async () => (await emptyBucket()).store);
 it('lists across pages', async () => {
   const { client, store } = await emptyBucket();
   const keys = Array.from({ length: 7 }, (_, index) => `runs/${index}/status.json`);
-  for (const key of keys) await store.write(key, '');
+  for (const key of keys) await store.write(key, key);
   let pages = 0;
   const smallPages =
     (next, { commandName }) =>

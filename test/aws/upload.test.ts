@@ -24,7 +24,7 @@ async function json(args) {
 
 describe('a table copied to uploads/', () => {
   const file = 'My cohort (é+1).csv';
-  let run;
+  let run = null;
 
   it('is trained on and served, with no other call', async () => {
     run = await cloud.ended(await cloud.upload(`uploads/clinic/${file}`, table()));
@@ -78,8 +78,8 @@ describe('a table copied to uploads/', () => {
     const store = ['--store', `s3://${cloud.bucket}`, '--name', 'clinic'];
     expect(JSON.stringify(await json(['runs', ...store]))).toContain(run.id);
     expect(JSON.stringify(await json(['models', ...store]))).toContain(run.version);
-    const { stdout } = await strokecast(['predict', saved('new.csv', table({ rows: 2 })), ...store]);
-    expect(stdout).toContain(run.version);
+    const { stdout, stderr } = await strokecast(['predict', saved('new.csv', table({ rows: 2 })), ...store]);
+    expect(stdout, stderr).toContain(run.version);
   });
 });
 

@@ -21,7 +21,7 @@ export const eventually = (check, timeout = 500_000) => vi.waitFor(check, { time
 
 /** Holds the function's next invocation until `release`. It then runs, or gives `outcome` without running. */
 export function hold(cloud, name, outcome) {
-  let release;
+  let release = () => {};
   const released = new Promise((resolve) => {
     release = resolve;
   });
