@@ -25,13 +25,8 @@ export interface LocalRequest {
   startedAt: string;
 }
 
-/** Without a task, the job only loads the stage's code. Only Preprocess gets the request. */
-export interface StageJob {
-  stage: Stage;
-  task?: Task;
-  folder: string;
-  request?: LocalRequest;
-}
+/** A task, or stages whose code an idle thread should load. Only Preprocess gets the request. */
+export type StageJob = { stage: Stage; task: Task; folder: string; request?: LocalRequest } | { load: Stage[] };
 
 export interface StageResult {
   output?: unknown;
@@ -75,9 +70,10 @@ async function beginRun(store: Store, id: string, accepted: Accepted): Promise<b
   return inheritWork(store, id, accepted, code);
 }
 
-export default serveJobs(async ({ stage, task, folder, request }: StageJob): Promise<StageResult> => {
+export default serveJobs(async (job: StageJob): Promise<StageResult> => {
+  if ('load' in job) return Promise.all(job.load.map((stage) => HANDLERS[stage]())).then(() => ({}));
+  const { stage, task, folder, request } = job;
   handlers[stage] ??= (await HANDLERS[stage]()).handler;
-  if (!task) return {};
   opened ??= createDiskStore(folder);
   const store = opened;
   let resumed: boolean | undefined;

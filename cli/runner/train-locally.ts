@@ -32,8 +32,11 @@ export interface LocalTraining {
 }
 
 const STOPPED: Cause = { kind: 'system', message: 'It was stopped. Run the same command again to resume.' };
-/** While one thread runs a stage that has a single task, another loads the large code of what follows. */
-const LOADED_DURING: Partial<Record<Stage, Stage>> = { preprocess: 'prepare', evaluate: 'report' };
+/** While one thread runs a stage that has a single task, another loads the code of what follows. */
+const LOADED_DURING: Partial<Record<Stage, Stage[]>> = {
+  preprocess: ['prepare', 'step', 'train', 'combine'],
+  evaluate: ['report', 'promote'],
+};
 
 /** Runs the workflow on this machine. The work is done on other threads, so the caller's stays free. */
 export async function trainLocally(training: LocalTraining): Promise<Summary> {
@@ -67,8 +70,8 @@ export async function trainLocally(training: LocalTraining): Promise<Summary> {
     announce(progressAt(stage, task));
     if (stage === 'record-failure') await heartbeat?.stop();
     // The pool prefers its first thread, so the one that loads a stage is the one that later runs it.
-    const next = LOADED_DURING[stage];
-    if (next && threads > 1) pool.run({ stage: next, folder }).catch(() => {});
+    const load = LOADED_DURING[stage];
+    if (load && threads > 1) pool.run({ load }).catch(() => {});
     if (stage !== 'preprocess') return (await pool.run({ stage, task, folder })).output;
     const { output, resumed } = await pool.run({ stage, task, folder, request });
     heartbeat ??= startHeartbeat(store, runId, () => progress);

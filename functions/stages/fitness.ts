@@ -1,4 +1,4 @@
-import { scoreMasks } from '../../shared/pipeline/training-stages.ts';
+import { scoreMasks } from '../../shared/pipeline/select-stages.ts';
 import { position, runEvent, stageHandler } from '../stage-handler.ts';
 
 export const handler = stageHandler('fitness', runEvent.extend({ round: position, batch: position }), scoreMasks);

@@ -1,4 +1,4 @@
-import { prepareFold } from '../../shared/pipeline/training-stages.ts';
+import { prepareFold } from '../../shared/pipeline/prepare-stages.ts';
 import { position, runEvent, stageHandler } from '../stage-handler.ts';
 
 export const handler = stageHandler('prepare', runEvent.extend({ fold: position }), prepareFold);

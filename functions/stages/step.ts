@@ -1,4 +1,4 @@
-import { stepSelectors } from '../../shared/pipeline/training-stages.ts';
+import { stepSelectors } from '../../shared/pipeline/select-stages.ts';
 import { position, runEvent, stageHandler } from '../stage-handler.ts';
 
 export const handler = stageHandler('step', runEvent.extend({ round: position }), async (work, { round }) => {

@@ -1,4 +1,4 @@
-import { trainMember } from '../../shared/pipeline/training-stages.ts';
+import { trainMember } from '../../shared/pipeline/member-stage.ts';
 import { position, runEvent, stageHandler } from '../stage-handler.ts';
 
 export const handler = stageHandler('train', runEvent.extend({ member: position }), trainMember);

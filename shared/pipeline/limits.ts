@@ -1,10 +1,10 @@
 import { InputError } from '../core/errors.ts';
 import { foldNumbers, memberTasks } from './fold-artifacts.ts';
+import { MAX_BATCHES } from './select-stages.ts';
 import type { Settings } from './settings.ts';
 
 /** Step Functions ends an execution at 25,000 history events. The other half is left for retries. */
 const EVENT_BUDGET = 12_500;
-const BATCHES_PER_ROUND = 8;
 
 // A task is entered, scheduled, started, succeeds and is left; an item of a Map also starts and succeeds.
 const TASK = 5;
@@ -14,7 +14,7 @@ const CHOICE = 2;
 
 /** The most history events that a run can make without a retry. */
 function mostHistoryEvents(settings: Settings): number {
-  const round = TASK + CHOICE + MAP + BATCHES_PER_ROUND * (ITEM + TASK);
+  const round = TASK + CHOICE + MAP + MAX_BATCHES * (ITEM + TASK);
   const folds = foldNumbers(settings).length * (2 * ITEM + 3 * TASK);
   const members = memberTasks(settings).length * (ITEM + TASK);
   const once = 2 + 4 * TASK + 3 * MAP;
