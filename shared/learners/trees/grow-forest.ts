@@ -11,6 +11,8 @@ export interface ForestSettings {
   criterion: 'gini' | 'entropy';
   minLeaf: number;
   maxDepth: number;
+  /** Whether each feature offers one cut, drawn at random, in place of its best. */
+  randomCuts?: boolean;
   /** Features tried at each split. `null` is the square root of their number. */
   triesPerSplit: number | null;
   /** The most rows that one tree draws, with replacement. `null` gives every tree every row once. */
@@ -39,11 +41,14 @@ function grow(
   keepTree?: (tree: Int32Array) => void,
 ): Grown {
   const rows = binned.outcome.length;
-  const draws = Math.min(rows, settings.maxDraws ?? rows);
   // Each class is drawn on its own, so that no tree misses a rare one.
   const classes = byOutcome(range(rows), binned.outcome);
   const eventMass = classes[1].length * eventWeight;
-  const eventDraws = Math.ceil((draws * eventMass) / (eventMass + classes[0].length));
+  const mass = eventMass + classes[0].length;
+  const fillBag = settings.maxDraws === null ? kernels.weighRows : kernels.drawRows;
+  const draws =
+    settings.maxDraws === null ? Math.ceil(mass / Math.min(1, eventWeight)) : Math.min(rows, settings.maxDraws);
+  const eventDraws = Math.ceil((draws * eventMass) / mass);
   const tries = clamp(settings.triesPerSplit ?? Math.floor(Math.sqrt(usable.length)), 1, usable.length);
   const terms = settings.criterion === 'entropy' && new Float64Array(draws + 1).map((_, n) => n && n * Math.log(n));
 
@@ -52,15 +57,21 @@ function grow(
     const [others, events] = classes.map(put);
     const importance = kernels.allocateZeros(binned.features.length * 8);
     const [votes, voters] = keepTree ? [0, 0] : [kernels.allocateZeros(rows * 4), kernels.allocateZeros(rows * 4)];
-    const nodes = kernels.reserveNodes(2 * draws + 1);
-    const { minLeaf, maxDepth } = settings;
-    kernels.startForest(put(usable), usable.length, tries, minLeaf, maxDepth, terms ? put(terms) : 0, importance);
+    const nodes = kernels.reserveNodes(2 * Math.min(rows, draws) + 1);
+    const { minLeaf, maxDepth, randomCuts = false } = settings;
+    kernels.startForest(
+      put(usable),
+      usable.length,
+      tries,
+      minLeaf,
+      maxDepth,
+      randomCuts,
+      terms ? put(terms) : 0,
+      importance,
+    );
     for (let tree = 0; tree < settings.trees; tree++) {
-      if (settings.maxDraws === null) kernels.takeEveryRow();
-      else {
-        kernels.drawRows(others, classes[0].length, draws - eventDraws, random.seed());
-        kernels.drawRows(events, classes[1].length, eventDraws, random.seed());
-      }
+      fillBag(others, classes[0].length, draws - eventDraws, random.seed());
+      fillBag(events, classes[1].length, eventDraws, random.seed());
       const nodeCount = kernels.growTree(random.seed(), votes, voters);
       keepTree?.(copyTree(nodes, nodeCount));
     }

@@ -1,0 +1,136 @@
+import { describe, expect, test } from 'vitest';
+import { fitLine } from '../../shared/core/line.ts';
+import { auc } from '../../shared/core/metrics.ts';
+import { logit, mean, sigmoid } from '../../shared/core/numbers.ts';
+import { createRandom } from '../../shared/core/random.ts';
+import { combine, thresholdFor } from '../../shared/ensemble/combine.ts';
+import { MAX_TRAINING_ROWS, outerFolds, prepareOuterFold } from '../../shared/ensemble/fold.ts';
+import { trainMember } from '../../shared/ensemble/member.ts';
+import { fitStacker } from '../../shared/ensemble/stacker.ts';
+import { LEARNERS } from '../../shared/learners/registry.ts';
+import { RESAMPLERS } from '../../shared/resample/registry.ts';
+import { cohortOf, generated } from '../support/tables.ts';
+
+const random = createRandom(1);
+const draws = (length = 20_000) => Float64Array.from({ length }, random.normal);
+const [a, b, c] = [draws(), draws(), draws()];
+const outcome = Uint8Array.from(
+  a,
+  (_, row) => +(random.float() < sigmoid(-2 + 1.2 * a[row] + 0.5 * b[row] - 0.5 * c[row])),
+);
+const OPTIONS = { voting: 'soft', sensitivity: 0.8, offset: 0 };
+const members = (...scores) => scores.map((outOfFold, index) => ({ name: `m${index}`, outOfFold }));
+
+test('the stacker finds the true weights, and no negative one', () => {
+  const { weights } = fitStacker(
+    outcome,
+    [a, b, c].map((scores) => scores.map((value) => value - 2)),
+  );
+  expect(weights[0]).toBeCloseTo(1.15, 1);
+  expect(weights[1]).toBeCloseTo(0.48, 1);
+  expect(weights[2]).toBe(0);
+});
+
+test('the threshold is the highest that reaches the sensitivity', () => {
+  const risks = Float64Array.of(0.9, 0.1, 0.5, 0.7, 0.3, 0.6, 0.2);
+  expect(thresholdFor([1, 1, 1, 1, 1, 0, 0], risks, 0.8)).toBe(0.3);
+  expect(thresholdFor([1, 1, 1, 1, 1, 0, 0], risks, 0.81)).toBe(0.1);
+});
+
+describe.each(['soft', 'hard'])('a %s vote', (voting) => {
+  test('is calibrated from badly scaled members, and drops one that points the wrong way', () => {
+    const { ensemble, risks, threshold } = combine(
+      outcome,
+      members(
+        a.map((value) => 9 * value + 4),
+        b,
+        c,
+      ),
+      { ...OPTIONS, voting },
+    );
+    expect(ensemble.members.map(({ name }) => name)).toEqual(['m0', 'm1']);
+    expect(mean(risks)).toBeCloseTo(mean(outcome), 3);
+    expect(
+      fitLine(
+        outcome,
+        risks.map((risk) => logit(risk)),
+      ).slope,
+    ).toBeCloseTo(1, 1);
+    expect(mean(risks.filter((_, row) => outcome[row]).map((risk) => +(risk >= threshold)))).toBeGreaterThanOrEqual(
+      0.8,
+    );
+    expect(new Set(risks).size <= 4).toBe(voting === 'hard');
+  });
+
+  test('gives the event rate when no member knows anything', () => {
+    const { risks } = combine(
+      outcome,
+      members(
+        c,
+        a.map(() => 1),
+      ),
+      { ...OPTIONS, voting },
+    );
+    expect([...new Set(risks)]).toEqual([expect.closeTo(mean(outcome), 9)]);
+  });
+});
+
+describe('a member', () => {
+  const plan = (name, more) => ({
+    learner: LEARNERS[name],
+    columns: [0, 1, 2, 3],
+    resampled: true,
+    gridSearch: false,
+    ...more,
+  });
+
+  test('gains nothing on noise from synthetic children of held-out patients', () => {
+    const data = RESAMPLERS.smote(generated({ rows: 2000, width: 4, logOdds: () => -2.5 }), random);
+    const { outOfFold } = trainMember(data, plan('forest'), 1, createRandom(1));
+    expect(auc(data.outcome.subarray(0, 2000), outOfFold)).toBeLessThan(0.57);
+  });
+
+  test('gains nothing on noise from copies of held-out patients', () => {
+    const { x, outcome: events, ...rest } = generated({ rows: 600, width: 4, logOdds: () => 0 });
+    const twice = (values) => values.constructor.from([...values, ...values]);
+    const data = {
+      ...rest,
+      x: { ...x, rows: 1200, values: twice(x.values) },
+      outcome: twice(events),
+      groups: twice(rest.groups),
+    };
+    expect(auc(data.outcome, trainMember(data, plan('forest'), 1, createRandom(1)).outOfFold)).toBeLessThan(0.57);
+  });
+
+  test('takes the settings that do best on inner folds', () => {
+    const data = generated({ rows: 600, width: 4, logOdds: ([u, v]) => 4 * u * v });
+    const learner = { ...LEARNERS.xgboost, grid: [{ maxDepth: 1 }, { maxDepth: 4 }, { trees: 1 }] };
+    const { settings } = trainMember(data, plan('xgboost', { learner, gridSearch: true }), 1, createRandom(1));
+    expect(settings).toEqual({ ...learner.defaults, maxDepth: 4 });
+  });
+});
+
+describe('an outer fold', () => {
+  const settings = { folds: 5, impute: 'model', useMissingness: false, seed: 1 };
+
+  test('learns nothing from its test rows', () => {
+    const cohort = cohortOf(
+      { a: a.slice(0, 500), b: a.slice(0, 500).map((value, row) => (row % 5 ? value + b[row] : Number.NaN)) },
+      outcome.slice(0, 500),
+    );
+    const folds = outerFolds(cohort, settings);
+    const spoiled = {
+      ...cohort,
+      columns: cohort.columns.map((column) => column.map((value, row) => (folds[row] === 2 ? 99 : value))),
+    };
+    expect(prepareOuterFold(spoiled, settings, 2)).toEqual(prepareOuterFold(cohort, settings, 2));
+  });
+
+  test('of a huge table keeps every event, with an offset that restores the event rate', () => {
+    const events = Uint8Array.from({ length: 1.5 * MAX_TRAINING_ROWS }, (_, row) => +(row % 50 === 0));
+    const { data, offset } = prepareOuterFold(cohortOf({ a: draws(events.length) }, events), settings, settings.folds);
+    expect(data.outcome).toHaveLength(MAX_TRAINING_ROWS);
+    expect(data.outcome.filter(Boolean)).toHaveLength(events.length / 50);
+    expect(sigmoid(logit(mean(data.outcome)) + offset)).toBeCloseTo(0.02, 9);
+  });
+});
