@@ -45,14 +45,13 @@ export async function fileSource(path: string): Promise<TableSource> {
     const bytes = await readWhole(path);
     return { name, open: () => Readable.from([bytes]) };
   }
-  return {
-    name,
-    async open() {
-      const { mtimeMs, size } = await checkReadable(path);
-      if (mtimeMs === first.mtimeMs && size === first.size) return createReadStream(path);
-      throw new InputError(`${path} changed while it was being read. Wait until it is saved, then try again.`);
-    },
-  };
+  async function* read(): AsyncGenerator<Buffer> {
+    yield* createReadStream(path);
+    const { mtimeMs, size } = await checkReadable(path);
+    if (mtimeMs === first.mtimeMs && size === first.size) return;
+    throw new InputError(`${path} changed while it was being read. Wait until it is saved, then try again.`);
+  }
+  return { name, open: () => Readable.from(read(), { objectMode: false }) };
 }
 
 /** `--config` with the flags laid over it: only what the user said, without defaults, and not yet checked. */

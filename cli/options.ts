@@ -58,10 +58,12 @@ export interface StoreOptions {
   name: string;
 }
 
+export function storeOption(command: Command): Command {
+  return command.option('--store <location>', 'a folder or s3://BUCKET, where runs and models live', DEFAULT_STORE);
+}
+
 export function storeOptions(command: Command): Command {
-  return command
-    .option('--store <location>', 'a folder or s3://BUCKET, where runs and models live', DEFAULT_STORE)
-    .option('--name <name>', "the model's name in the store", DEFAULT_NAME);
+  return storeOption(command).option('--name <name>', "the model's name in the store", DEFAULT_NAME);
 }
 
 export interface ModelOptions extends StoreOptions {

@@ -25,14 +25,22 @@ function recipeOf({ cohort, input }: Accepted, code: string): string {
  */
 export async function inheritWork(store: Store, runId: string, accepted: Accepted, code: string): Promise<boolean> {
   const recipe = recipeOf(accepted, code);
+  const stopped = await stoppedRunsWithWork(store);
   let resumed = false;
-  for (const run of await stoppedRunsWithWork(store)) {
-    if (run.cause) await failRun(store, run.id, run.cause);
-    const same = run.state === 'failed' && String(await store.read(recipeKey(run.id))) === recipe;
-    if (same && !resumed && (await takeOver(store, run.id, runId))) resumed = true;
-    else if (!isWorthKeeping(run, accepted.input.name)) await store.clear(keys.work(run.id));
+  for (const { id, cause } of stopped) {
+    if (!cause) continue;
+    await failRun(store, id, cause);
+    resumed ||= String(await store.read(recipeKey(id))) === recipe && (await move(store, id, keys.work(runId)));
   }
+  // Preprocess writes it again, with this run's time, by which the registry orders runs.
+  if (resumed) await rm(store.locate(keys.work(runId) + handovers.input), { force: true });
   await store.create(recipeKey(runId), recipe);
+
+  // Moved before it is removed, so that no other run can take over half of it.
+  for (const run of stopped.filter((run) => !isWorthKeeping(run, accepted.input.name))) {
+    const bin = `${keys.work(runId)}${run.id}/`;
+    if (await move(store, run.id, bin)) await store.clear(bin);
+  }
   return resumed;
 }
 
@@ -47,14 +55,10 @@ async function stoppedRunsWithWork(store: Store): Promise<RunStatus[]> {
   return runs.filter((run) => run !== undefined && run.state !== 'running').reverse() as RunStatus[];
 }
 
-/** The rename is atomic, so of several runs that want the folder exactly one gets it. */
-async function takeOver(store: Store, from: string, to: string): Promise<boolean> {
-  try {
-    await rename(store.locate(keys.work(from)), store.locate(keys.work(to)));
-  } catch {
-    return false;
-  }
-  // Preprocess writes it again, with this run's time, by which the registry orders runs.
-  await rm(store.locate(keys.work(to) + handovers.input), { force: true });
-  return true;
+/** A rename is atomic, so of several runs that want a folder exactly one gets it. */
+function move(store: Store, runId: string, prefix: string): Promise<boolean> {
+  return rename(store.locate(keys.work(runId)), store.locate(prefix)).then(
+    () => true,
+    () => false,
+  );
 }

@@ -7,7 +7,7 @@ import { createDiskStore } from '../../shared/store/disk.ts';
 import { keys } from '../../shared/store/keys.ts';
 import { checkModelName } from '../../shared/store/names.ts';
 import { bucketOf } from '../../shared/store/open.ts';
-import { type Cause, failRun, newRunId } from '../../shared/store/runs.ts';
+import { type Cause, failRun, newRunId, type RunStatus } from '../../shared/store/runs.ts';
 import { readJson, type Store } from '../../shared/store/store.ts';
 import { DEFAULT_NAME, defaultThreads } from '../defaults.ts';
 import { type Heartbeat, startHeartbeat } from './heartbeat.ts';
@@ -58,6 +58,7 @@ export async function trainLocally(training: LocalTraining): Promise<Summary> {
   const runId = newRunId(request.startedAt);
   const pool = startPool<StageJob, StageResult>('stage-worker', threads);
   let progress = '';
+  let resumed = false;
   let heartbeat: Heartbeat | undefined;
 
   function announce(text: string | undefined): void {
@@ -73,11 +74,12 @@ export async function trainLocally(training: LocalTraining): Promise<Summary> {
     const load = LOADED_DURING[stage];
     if (load && threads > 1) pool.run({ load }).catch(() => {});
     if (stage !== 'preprocess') return (await pool.run({ stage, task, folder })).output;
-    const { output, resumed } = await pool.run({ stage, task, folder, request });
+    const result = await pool.run({ stage, task, folder, request });
+    resumed = result.resumed === true;
     heartbeat ??= startHeartbeat(store, runId, () => progress);
     onStart?.(runId);
     if (resumed) announce('Resuming from the stages that a stopped run had finished');
-    return output;
+    return result.output;
   }
 
   try {
@@ -91,18 +93,25 @@ export async function trainLocally(training: LocalTraining): Promise<Summary> {
   } catch (error) {
     const kind = isInputError(error) ? 'input' : 'system';
     const cause: Cause = signal?.aborted ? STOPPED : { kind, message: (error as Error).message };
-    if (!(await hadSucceeded(store, runId, cause))) throw error;
+    const succeeded = (await closeStatus(store, runId, cause))?.state === 'succeeded';
+    // Scratch data is not flushed, so a power cut can damage it. What was inherited must not fail the next run too.
+    const distrusted = resumed && !signal?.aborted;
+    if (succeeded || distrusted) await store.clear(keys.work(runId));
+    if (!succeeded) throw distrusted && kind === 'system' ? afterResuming(error as Error) : error;
   }
   return (await readJson<Summary>(store, keys.summary(runId))) as Summary;
 }
 
 /** Closes a status that the workflow could not: after a stop, or on a full disk, where scratch data must make room. */
-async function hadSucceeded(store: Store, runId: string, cause: Cause): Promise<boolean> {
+function closeStatus(store: Store, runId: string, cause: Cause): Promise<RunStatus | undefined> {
   const close = () => failRun(store, runId, cause);
-  const clear = () => store.clear(keys.work(runId));
-  const status = await close()
-    .catch(() => clear().then(close))
+  return close()
+    .catch(() => store.clear(keys.work(runId)).then(close))
     .catch(() => undefined);
-  if (status?.state === 'succeeded') await clear();
-  return status?.state === 'succeeded';
+}
+
+function afterResuming(cause: Error): Error {
+  return new Error(`${cause.message}\nThis run had resumed a stopped one. The same command now starts afresh.`, {
+    cause,
+  });
 }

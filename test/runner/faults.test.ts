@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { createDiskStore } from '../../shared/store/disk.ts';
@@ -35,6 +35,15 @@ test('a killed run resumes from its finished stages, to the same model', async (
   expect(writeTimes().filter((time) => !before.includes(time))).toHaveLength(1);
 
   expect(JSON.parse((await here.train(['--json'])).stdout).version).toBe(served);
+  expect(here.files('work')).toEqual([]);
+});
+
+test('damaged scratch data fails only the run that inherits it', async () => {
+  await here.train([], { kind: 'SIGKILL', stage: 'resample' });
+  for (const file of here.files('work').filter((file) => file.includes('fold'))) {
+    truncateSync(join(here.store, 'work', file), 10);
+  }
+  expect(await here.train()).toMatchObject({ status: 1, stderr: expect.stringContaining('now starts afresh') });
   expect(here.files('work')).toEqual([]);
 });
 

@@ -47,9 +47,9 @@ test('a missing file and a folder are refused by name', async () => {
   await expect(chosenModel({ model: 'absent.model' })).rejects.toMatchObject(refusal(/absent\.model: there is no/));
 });
 
-test('a file that changes between two passes is refused', async () => {
+test('a file that changes while it is read is refused', async () => {
   const path = fileOf('a,b\n');
   const source = await fileSource(path);
   appendFileSync(path, '1,2\n');
-  await expect(source.open()).rejects.toMatchObject(refusal(/changed while it was being read/));
+  await expect(source.open().toArray()).rejects.toMatchObject(refusal(/changed while it was being read/));
 });
