@@ -13,7 +13,7 @@ const MAP = 4;
 const CHOICE = 2;
 
 /** The most history events that a run can make without a retry. */
-function mostHistoryEvents(settings: Settings): number {
+export function mostHistoryEvents(settings: Settings): number {
   const round = TASK + CHOICE + MAP + MAX_BATCHES * (ITEM + TASK);
   const folds = foldNumbers(settings).length * (2 * ITEM + 3 * TASK);
   const members = memberTasks(settings).length * (ITEM + TASK);
