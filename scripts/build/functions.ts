@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { NODE_BUNDLE } from './package.ts';
 
 const LAMBDA_BUNDLE: BuildOptions = {
@@ -12,6 +12,17 @@ const LAMBDA_BUNDLE: BuildOptions = {
   outExtension: { '.js': '.mjs' },
 };
 
+/** Importing one of Node's modules reads each of its exports, which loads the parts that Node meant to put off. */
+const lazyNodeModules: Plugin = {
+  name: 'lazy-node-modules',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: 'lazy', sideEffects: false }));
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule('${path}');`,
+    }));
+  },
+};
+
 /** Each folder of dist/functions is one Lambda asset, whose handlers share their chunks. */
 export async function buildFunctions(): Promise<void> {
   const stages = readdirSync('functions/stages').map((file) => `functions/stages/${file}`);
@@ -22,12 +33,14 @@ export async function buildFunctions(): Promise<void> {
       entryPoints: ['functions/trigger/starter.ts', 'functions/trigger/closer.ts'],
       outdir: 'dist/functions/trigger',
     }),
-    // Only here is start-up time worth more than readable names in a stack trace.
     build({
       ...LAMBDA_BUNDLE,
-      entryPoints: ['functions/inference.ts'],
+      entryPoints: ['functions/inference/inference.ts'],
       outdir: 'dist/functions/inference',
+      plugins: [lazyNodeModules],
+      banner: {},
       minify: true,
+      inject: ['functions/inference/buffered-fetch.ts'],
     }),
     build({ ...NODE_BUNDLE, entryPoints: ['infra/index.ts'], outdir: 'dist/infra', packages: 'external', banner: {} }),
   ]);

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { IncomingMessage } from 'node:http';
+import type * as Http from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AwsV4Signer } from 'aws4fetch';
 import type { Store } from './store.ts';
@@ -25,12 +25,12 @@ async function signedGet(url: string): Promise<Reply> {
   };
   const { headers } = await new AwsV4Signer({ url, service: 's3', region: AWS_REGION, ...credentials }).sign();
   // `fetch` would first compile an HTTP parser of its own.
-  const { get } = await (url.startsWith('https:') ? import('node:https') : import('node:http'));
+  const { get } = process.getBuiltinModule(url.startsWith('https:') ? 'node:https' : 'node:http') as typeof Http;
   const request = get(url, { headers: Object.fromEntries(headers), timeout: TIMEOUT_MS });
   request.on('timeout', () => request.destroy(new Error('S3 did not answer in time.')));
   // A fault after the headers also ends the body, where it is heard.
   request.on('error', () => {});
-  const [response]: IncomingMessage[] = await once(request, 'response');
+  const [response]: Http.IncomingMessage[] = await once(request, 'response');
   return { status: response.statusCode as number, body: Buffer.concat(await response.toArray()) };
 }
 
