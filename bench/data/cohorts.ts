@@ -1,0 +1,80 @@
+import { readFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import Papa from 'papaparse';
+import { z } from 'zod';
+import { fileSource } from '../../cli/inputs.ts';
+import { type Cohort, cohortRows } from '../../shared/core/cohort.ts';
+import { assignFolds, splitFold } from '../../shared/core/folds.ts';
+import { createRandom } from '../../shared/core/random.ts';
+import { readCohort } from '../../shared/table/read-cohort.ts';
+import { readingSettings } from '../../shared/table/settings.ts';
+import { ROOT } from '../harness/processes.ts';
+import { SPLITS } from '../harness/suite.ts';
+
+/** The outcome's name in the files that the benchmark writes. */
+export const OUTCOME = 'bench_outcome';
+
+const manifest = z.array(
+  z.strictObject({
+    file: z.string(),
+    target: z.string(),
+    positive: z.coerce.string().optional(),
+    ignore: z.array(z.string()).default([]),
+    keep: z.array(z.string()).default([]),
+  }),
+);
+
+/** A table on disk, and how to read it. */
+export type Source = z.output<typeof manifest>[number] & { name: string };
+
+export function sourcesIn(folder: string, listing = join(folder, 'cohorts.json')): Source[] {
+  return manifest
+    .parse(JSON.parse(readFileSync(listing, 'utf8')))
+    .map((entry) => ({ ...entry, file: resolve(folder, entry.file), name: basename(entry.file, '.csv') }));
+}
+
+/** The cohorts of STROKECAST_DATA, or the named ones among them. None where it is unset. */
+export function realSources(...names: string[]): Source[] {
+  const folder = process.env.STROKECAST_DATA;
+  const all = folder ? sourcesIn(folder, join(ROOT, 'bench/data/cohorts.json')) : [];
+  return names.length === 0 ? all : names.flatMap((name) => all.filter((source) => source.name === name));
+}
+
+export function argumentsOf({ file, target, positive, ignore, keep }: Omit<Source, 'name'>): string[] {
+  const options = Object.entries({ target, positive, ignore: ignore.join(), keep: keep.join() });
+  return [file, ...options.flatMap(([option, value]) => (value ? [`--${option}`, value] : []))];
+}
+
+export async function loadCohort({ file, name: _name, ...settings }: Source): Promise<Cohort> {
+  return (await readCohort(await fileSource(file), readingSettings.parse(settings))).cohort;
+}
+
+export type Split = Record<'train' | 'test', Cohort>;
+
+/** Stratified, with one patient's rows and copied rows on the same side. */
+export function splitCohort(cohort: Cohort, split = 0): Split {
+  const folds = assignFolds(cohort.outcome, cohort.groups, SPLITS, createRandom(1, 'bench'));
+  const { train, test } = splitFold(folds, split);
+  return { train: cohortRows(cohort, train), test: cohortRows(cohort, test) };
+}
+
+export type Patient = Record<string, string | number | null>;
+
+export function patientsOf({ fields, columns, outcome }: Cohort): Patient[] {
+  const cell = (index: number, row: number): Patient[string] => {
+    const [field, value] = [fields[index], columns[index][row]];
+    if (Number.isNaN(value)) return null;
+    return field.kind === 'number' ? value : field.levels[value];
+  };
+  return Array.from(outcome, (_, row) => Object.fromEntries(fields.map(({ name }, index) => [name, cell(index, row)])));
+}
+
+/** The predictors and the outcome and, with `groupColumn`, which rows belong together. */
+export function cohortCsv(cohort: Cohort, groupColumn?: string): string {
+  const rows = patientsOf(cohort).map((patient, row) => ({
+    ...patient,
+    ...(groupColumn && { [groupColumn]: `p${cohort.groups[row]}` }),
+    [OUTCOME]: cohort.outcome[row],
+  }));
+  return Papa.unparse(rows, { newline: '\n' });
+}

@@ -1,0 +1,45 @@
+import { execFileSync } from 'node:child_process';
+import { Argument, Command } from 'commander';
+import { names, wholeNumber } from '../cli/options.ts';
+import { describeMachine } from './harness/environments.ts';
+import { progress, ROOT } from './harness/processes.ts';
+import { type Options, SPLITS, type Suite } from './harness/suite.ts';
+
+// Loaded after the build, since some import the compiled kernels.
+const DEFAULT_SUITES: Record<string, () => Promise<Suite>> = {};
+const LONG_SUITES: typeof DEFAULT_SUITES = {
+  quality: async () => (await import('./suites/quality.ts')).quality,
+  autogluon: async () => (await import('./suites/quality.ts')).autogluonAlone,
+};
+const SUITES = { ...DEFAULT_SUITES, ...LONG_SUITES };
+
+const program = new Command('npm run bench --')
+  .description(`Prints Markdown tables. ${Object.keys(LONG_SUITES).join(', ')} run only when they are named.`)
+  .addArgument(new Argument('[suites...]').choices(Object.keys(SUITES)))
+  .option('--quick', 'a smoke run on tiny tables, whose figures mean nothing')
+  .option('--no-build', 'measure dist/ as it is')
+  .option('--tables <names>', 'only the tables and cohorts whose names contain one of these', names)
+  .option('--cohorts <folder>', 'quality: further cohorts, listed in its cohorts.json')
+  .option('--splits <n>', `quality: how many of the ${SPLITS} folds are held out in turn`, wholeNumber(1, SPLITS), 3)
+  .option('--cached', 'quality: use the AutoGluon predictions that are cached, and make no more')
+  .parse();
+const options = program.opts<Options>();
+const chosen = program.args.length > 0 ? program.args : Object.keys(DEFAULT_SUITES);
+
+if (options.build && chosen.some((name) => name !== 'autogluon')) {
+  execFileSync('npm', ['run', '--silent', 'build'], { cwd: ROOT, stdio: ['ignore', 2, 2] });
+}
+if (options.quick) console.log('A smoke run: these figures mean nothing.\n');
+if (!process.env.STROKECAST_DATA) console.log('STROKECAST_DATA is unset, so its real cohorts are skipped.\n');
+for (const name of chosen) {
+  const start = performance.now();
+  try {
+    console.log(`${await (await SUITES[name]())(options)}\n`);
+  } catch (error) {
+    console.log(`The ${name} suite failed.\n`);
+    console.error(error);
+    process.exitCode = 1;
+  }
+  progress(`${name} took ${Math.round((performance.now() - start) / 1000)} s`);
+}
+console.log(describeMachine());
