@@ -40,9 +40,9 @@ describe.skipIf(onLocalStack)('a run at default settings', () => {
   );
 
   it('is refused at the start where its settings could overflow the history', async () => {
-    const members = Array(200).fill('forest');
-    await cloud.configure('huge', { folds: 10, search: { iterations: 100 }, members });
+    await cloud.configure('huge', { search: { iterations: 1000 } });
     const run = await cloud.train('huge', sampleCsv({ rows: 600 }));
     expect(run).toMatchObject({ progress: expect.stringMatching(/^Reading/), cause: { kind: 'input' } });
+    expect(run.cause.message).toContain('iterations');
   });
 });

@@ -4,6 +4,7 @@ import copy
 import functools
 import json
 import logging
+import os
 import sys
 import threading
 
@@ -13,7 +14,9 @@ from moto.s3 import notifications
 from moto.s3.responses import S3Response
 from moto.server import ThreadedMotoServer
 from moto.stepfunctions.models import StateMachine
+from moto.stepfunctions.parser.asl.component.common.path import result_path
 from moto.stepfunctions.parser.asl.component.state.exec.state_task import lambda_eval_utils
+from moto.stepfunctions.parser.asl.utils import json_path
 from moto.stepfunctions.parser.backend.execution import BaseExecutionWorkerCommunication
 
 
@@ -30,9 +33,11 @@ def wrap(owner, name):
 # moto deep-copies a state machine with its earlier executions, whose locks cannot be copied.
 StateMachine.__deepcopy__ = lambda machine, _memo: copy.copy(machine)
 
-# It also builds a client for each task, which takes longer than most tasks do.
+# It also builds a client and parses its paths anew for each task, which takes longer than most tasks do.
 lambda_client = functools.cache(lambda region, make=lambda_eval_utils.boto_client_for: make(region, "lambda"))
 lambda_eval_utils.boto_client_for = lambda region, **_: lambda_client(region)
+for module in (json_path, result_path):
+    module.parse = functools.cache(module.parse)
 
 one_put_at_a_time = threading.Lock()
 
@@ -75,3 +80,4 @@ server.start()
 print(server.get_host_and_port()[1], flush=True)
 # Ends with the test process, even one that is killed.
 sys.stdin.read()
+os._exit(0)
