@@ -2,6 +2,9 @@ import { catboostStyle, lightgbmStyle, shallowBoosting, xgboostStyle } from './b
 import { decisionTree, forest } from './forest.ts';
 import type { Learner } from './learner.ts';
 import { logistic, ridge, splines } from './logistic.ts';
+import { naiveBayes } from './naive-bayes.ts';
+import { neighbours } from './neighbours.ts';
+import { network } from './network.ts';
 import { svm } from './svm.ts';
 
 /** A learner that is listed here can be a member, can be compared, and is put through the shared checks. */
@@ -16,4 +19,7 @@ export const LEARNERS: Record<string, Learner> = {
   lightgbm: lightgbmStyle,
   catboost: catboostStyle,
   tree: decisionTree,
+  knn: neighbours,
+  'naive-bayes': naiveBayes,
+  cnn: network,
 };
