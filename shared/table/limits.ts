@@ -12,6 +12,7 @@ export interface Limits {
 
 /** Training holds the table, its folds' prepared copies and their synthetic rows at once. */
 const BYTES_PER_CELL = 100;
+const LINES_PER_ROW = 4;
 
 function memoryAtHand(): number {
   // Lambda states its share in MB; `totalmem` there is the host's.
@@ -45,6 +46,15 @@ export function checkShape(rows: number, columns: number, limits: Limits): void 
       `The table is past the limit of ${counted(limits.cells, 'cell')} that fit the memory at hand. Use fewer rows or columns, or more memory.`,
     );
   }
+}
+
+/** Lines that are no rows, because they are empty or inside quotes, cost time too. */
+export function checkLines(lines: number, limits: Limits): void {
+  const most = LINES_PER_ROW * limits.rows;
+  if (lines > most)
+    throw new InputError(
+      `The file is past the limit of ${counted(most, 'line')}. Remove empty lines and long notes, or use fewer rows.`,
+    );
 }
 
 export function checkBytes(bytes: number, limit: number): void {

@@ -11,6 +11,9 @@ export interface NumberStyle {
 /** `1,234` or `1.234`: a fraction in one country, and over a thousand in the next. */
 export const AMBIGUOUS_NUMERAL = /^\s*[-+−]?[1-9]\d{0,2}[.,]\d{3}\s*$/;
 
+/** More digits than a double holds. As numbers, two such identifiers could become one. */
+export const LONG_CODE = /^\s*\d{16,}\s*$/;
+
 const UNGROUPED = /^[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?$/i;
 const GROUPED = /^([-+]?[1-9]\d{0,2}([,.' ])(?:\d{2,3}\2)*\d{3})(?:(?!\2)[.,](\d+))?$/;
 const LONGEST_NUMERAL = 64;

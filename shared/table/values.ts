@@ -1,6 +1,6 @@
 import type { CategoryField, Field, NumberField } from '../core/cohort.ts';
 import { quoted } from './messages.ts';
-import { type NumberStyle, readNumeral } from './numerals.ts';
+import { LONG_CODE, type NumberStyle, readNumeral } from './numerals.ts';
 import { flagValue, flagWord, isFlag, isMissingWord, isNoneWord, wordKey } from './words.ts';
 
 /** A cell's text, or the number in it. */
@@ -15,7 +15,7 @@ const REMEMBERED_SPELLINGS = 1000;
 /** Cells with one key are one level, however they are spelled: `1`, `1.0`, `Yes` and `TRUE` all give "1". */
 export function levelKey(cell: Cell, style: NumberStyle = POINT_STYLE): string {
   const number = typeof cell === 'number' ? cell : readNumeral(cell, style);
-  if (!Number.isNaN(number)) return String(number);
+  if (!Number.isNaN(number) && !LONG_CODE.test(String(cell))) return String(number);
   const key = wordKey(String(cell));
   return String(flagWord(key) ?? key);
 }
@@ -32,6 +32,11 @@ export function missingKeys(codes: Cell[] = []): Set<string> {
   return new Set(codes.map((code) => levelKey(code)));
 }
 
+/** A 0.03 or a 0.9 in a flag is what someone's imputation left in a gap. */
+function isImputedFlag(value: number): boolean {
+  return Math.min(Math.abs(value), Math.abs(value - 1)) < 0.25;
+}
+
 function categoryReader(field: CategoryField, style: NumberStyle): ValueReader {
   const findLevel = createLevelFinder(field.levels);
   const codes = missingKeys(field.missingCodes);
@@ -42,7 +47,7 @@ function categoryReader(field: CategoryField, style: NumberStyle): ValueReader {
     let value = known.get(cell);
     if (value !== undefined) return value;
     const key = levelKey(cell, style);
-    const missing = isMissingWord(key) || (flag && isNoneWord(key));
+    const missing = isMissingWord(key) || (flag && (isNoneWord(key) || isImputedFlag(Number(key))));
     value = codes.has(key) ? Number.NaN : (findLevel(key) ?? (missing ? Number.NaN : refusal));
     if (known.size < REMEMBERED_SPELLINGS && String(cell).length < 200) known.set(cell, value);
     return value;

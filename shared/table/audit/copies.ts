@@ -12,7 +12,7 @@ export interface Copies {
 const RARE = 0.05;
 /** Columns depend on each other in more ways than the estimate knows, so chance gets this much room. */
 const MARGIN = 4;
-const SIGNIFICANCE = 0.001;
+const SIGNIFICANCE = 0.01;
 
 function addHashes(first: number, second: number): number {
   const total = first + second;

@@ -62,8 +62,8 @@ function isSerial({ codes, numbers }: RawColumn): boolean {
   values.sort();
   if (values.some((value, at) => value === values[at - 1])) return false;
   const [low, high] = [values[0], values[values.length - 1]];
-  // Measurements that crowded would repeat: chance gives about n² / 2 / range equal pairs.
-  const tooCrowded = values.length ** 2 / 2 / (high - low) > 8;
+  // Measurements that crowded would repeat.
+  const tooCrowded = high - low < 3 * values.length;
   return rising || tooCrowded || (low >= 1e7 && high < 10 * low);
 }
 

@@ -65,7 +65,7 @@ export function isPersonalName(name: string): boolean {
 export function isDateName(name: string): boolean {
   const words = nameWords(name);
   return (
-    /(?:^| )(?:date|dob|datetime|timestamp|birthdate)(?: |$)/.test(words) &&
+    /(?:^| )(?:date|dob|dod|datetime|timestamp|birthdate)(?: |$)/.test(words) &&
     !/(?:^| )(?:age|days|since|to)(?: |$)/.test(words)
   );
 }

@@ -43,17 +43,21 @@ function tameRange(sorted: Float64Array): [number, number] {
   return [sorted[low], sorted[high]];
 }
 
+function lowestAllowed(sorted: Float64Array, low: number, width: number): number {
+  if (low < 0) return Math.min(TIMES_BEYOND * low, low - width);
+  // Imputation by regression overshoots a scale's zero a little; -1 is a code, and stays out.
+  if (low === 0) return -Math.min(width, 3) / 4;
+  // A zero that training had more than once is rare, but no accident.
+  const hasZeros = sorted.indexOf(0) < sorted.lastIndexOf(0);
+  return hasZeros || reachesZero(low, sorted[sorted.length >> 1]) ? 0 : low / TIMES_BEYOND;
+}
+
 /** What a model has seen of a number column, and what it will take. */
 export function rangesOf(sorted: Float64Array): Pick<NumberField, 'seen' | 'allowed'> {
   const [low, high] = tameRange(sorted);
-  const width = high - low;
-  const rounded = (value: number): number => Number(value.toPrecision(12));
-  const lowest =
-    low < 0
-      ? Math.min(TIMES_BEYOND * low, low - width)
-      : reachesZero(low, sorted[sorted.length >> 1])
-        ? 0
-        : low / TIMES_BEYOND;
-  const highest = Math.max(TIMES_BEYOND * high, high + width);
-  return { seen: [low, high], allowed: [rounded(lowest), rounded(highest)] };
+  // A column that is mostly zero counts something, even where training saw only fractions of it.
+  const width = Math.max(high - low, sorted[sorted.length >> 1] === 0 ? 1 : 0);
+  const ends = [lowestAllowed(sorted, low, width), Math.max(TIMES_BEYOND * high, Math.max(high, 0) + width)];
+  const [lowest, highest] = ends.map((end) => Number(end.toPrecision(12)));
+  return { seen: [low, high], allowed: [lowest, highest] };
 }

@@ -1,6 +1,6 @@
 import type { Row } from '../file/csv.ts';
 import { hashText } from '../hashing.ts';
-import { type NumberStyle, readNumeral, readPlainNumeral } from '../numerals.ts';
+import { LONG_CODE, type NumberStyle, readNumeral, readPlainNumeral } from '../numerals.ts';
 import type { Cell } from '../values.ts';
 import { wordKey } from '../words.ts';
 
@@ -20,8 +20,6 @@ export const NUMBER = 0xffff;
 export const UNLISTED = 0xfffe;
 const MOST_WORDS = 2000;
 const LONGEST_WORD = 200;
-/** Longer than a double holds, so two identifiers could become one. */
-const LONG_CODE = /^\s*\d{16,}\s*$/;
 
 export function cellAt({ codes, numbers, words }: RawColumn, row: number): Cell {
   if (codes[row] === NUMBER) return numbers[row];

@@ -42,7 +42,7 @@ export async function readRawTable(source: TableSource, options: RawOptions): Pr
   const width = names.filter(Boolean).length;
   const lineParts: Int32Array[] = [];
   const ragged: number[] = [];
-  let [rowCount, firstFault, surveyed] = [0, '', !isText];
+  let [rowCount, firstLine, firstFault, surveyed] = [0, 0, '', !isText];
   for await (const batch of batches) {
     const rows = batch.filter((row) => !row.fault);
     for (const { line, fault } of batch) {
@@ -51,9 +51,10 @@ export async function readRawTable(source: TableSource, options: RawOptions): Pr
       firstFault ||= fault;
     }
     rowCount += rows.length;
+    firstLine ||= batch[0]?.line ?? 0;
     checkShape(rowCount + ragged.length, width, options.limits);
     if (!surveyed && (rowCount * names.length > SURVEY_FROM_CELLS || lineParts.length > SURVEY_FROM_BATCHES)) {
-      await surveySize(source, width, options.limits);
+      await surveySize(source, firstLine, width, options.limits);
       surveyed = true;
     }
     for (const collector of collectors) collector.add(rows);

@@ -1,4 +1,4 @@
-import type { Field } from '../../core/cohort.ts';
+import type { Cohort, Field } from '../../core/cohort.ts';
 import { InputError } from '../../core/errors.ts';
 import { quoted } from '../messages.ts';
 import type { ReadingSettings } from '../settings.ts';
@@ -7,11 +7,7 @@ import { readPredictor } from './predictor.ts';
 import { findColumn, type RawTable, requireColumn } from './raw-table.ts';
 
 /** The columns that the report splits its figures by and that are no predictors, as a part of a cohort. */
-export function readStrata(
-  table: RawTable,
-  settings: ReadingSettings,
-  predictors: Field[],
-): { strata?: { fields: Field[]; columns: Float64Array[] } } {
+export function readStrata(table: RawTable, settings: ReadingSettings, predictors: Field[]): Pick<Cohort, 'strata'> {
   const named = new Set(settings.subgroups.map((name) => requireColumn(table, name, 'The "subgroups" setting')));
   const strata = [...named]
     .filter((column) => !findColumn(predictors, column.name))

@@ -13,7 +13,7 @@ export interface TableSource {
 type Chunks = AsyncGenerator<Buffer>;
 
 const CHUNK_BYTES = 1 << 16;
-const ENCODING_SAMPLE_BYTES = 1 << 13;
+const ENCODING_SAMPLE_BYTES = 1 << 11;
 
 /** The first items, until `isEnough`, and a stream that still yields every item. */
 export async function peek<Item>(
@@ -76,18 +76,17 @@ export async function openBytes(source: TableSource, limit: number): Promise<{ c
 
 /** The chunks as text. A file's first accent may come late, so the encoding is decided where ASCII ends. */
 export async function* decoded(chunks: Chunks): AsyncGenerator<string> {
-  try {
-    for await (const chunk of chunks) {
-      if (isAscii(chunk) && !chunk.includes(0)) yield chunk.toString('latin1');
-      else {
-        const [head, rest] = await peekBytes(prepend([chunk], chunks), chunk.length + ENCODING_SAMPLE_BYTES);
-        const { createDecoder } = await import('./encoding.ts');
-        const decoder = createDecoder(head);
-        for await (const bytes of rest) yield decoder.decode(bytes, { stream: true });
-        yield decoder.decode();
-      }
-    }
-  } finally {
-    await chunks.return(undefined);
+  let isFirst = true;
+  for await (const chunk of chunks) {
+    // UTF-16 without a byte-order mark is ASCII and zeros.
+    const start =
+      isFirst && chunk.subarray(0, 2).includes(0) ? 0 : isAscii(chunk) ? -1 : chunk.findIndex((byte) => byte > 127);
+    isFirst = false;
+    yield chunk.toString('latin1', 0, start < 0 ? chunk.length : start);
+    if (start < 0) continue;
+    const [sample, rest] = await peekBytes(prepend([chunk.subarray(start)], chunks), ENCODING_SAMPLE_BYTES);
+    const decoder = (await import('./encoding.ts')).createDecoder(sample);
+    for await (const bytes of rest) yield decoder.decode(bytes, { stream: true });
+    yield decoder.decode();
   }
 }

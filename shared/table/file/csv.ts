@@ -1,6 +1,8 @@
 import Papa from 'papaparse';
 import { InputError } from '../../core/errors.ts';
 
+import { checkLines, type Limits } from '../limits.ts';
+
 export interface Row {
   /** Where the row starts in the file, from 1. */
   line: number;
@@ -12,7 +14,8 @@ const LONGEST_ROW = 1 << 22;
 const MOST_LINES_IN_ROW = 500;
 
 /** Batches of lines, whatever ends them. */
-export async function* splitLines(texts: AsyncIterable<string>): AsyncGenerator<string[]> {
+export async function* splitLines(texts: AsyncIterable<string>, limits: Limits): AsyncGenerator<string[]> {
+  let count = 0;
   let unfinished = '';
   let heldReturn = '';
   for await (const next of texts) {
@@ -23,6 +26,8 @@ export async function* splitLines(texts: AsyncIterable<string>): AsyncGenerator<
     const lines = whole.split(whole.includes('\r') ? /\r\n?|\n/ : '\n');
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() as string;
+    count += lines.length;
+    checkLines(count, limits);
     if (lines.length > 0) yield lines;
     if (unfinished.length > LONGEST_ROW) {
       throw new InputError(

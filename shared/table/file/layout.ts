@@ -61,7 +61,7 @@ export function createRowFitter(names: string[], header: Row): (rows: Row[]) => 
   const fit = (row: Row): TableRow => {
     const { cells } = row;
     if (cells.length === names.length) return row;
-    if (cells.length >= named && !cells.slice(names.length).some(isFilled)) return row;
+    if (cells.length >= named && !cells.slice(named).some(isFilled)) return row;
     return { ...row, fault: `${counted(cells.length, 'cell')} where the header has ${names.length}` };
   };
   return (rows) => rows.filter((row) => !isHeader(row)).map(fit);

@@ -38,6 +38,8 @@ interface RowStream {
 /** So many rows, or cells, show how numbers are written. */
 const SAMPLE_ROWS = 1000;
 const SAMPLE_CELLS = 50_000;
+/** A spreadsheet can add thousands of empty columns. */
+const MOST_NAMELESS_AT_END = 10;
 const SHEET_BATCH_ROWS = 2000;
 
 function countOf(batches: unknown[][]): number {
@@ -48,9 +50,9 @@ async function* nonEmpty(batches: AsyncGenerator<Row[]>): AsyncGenerator<Row[]> 
   for await (const rows of batches) if (rows.length > 0) yield rows;
 }
 
-async function textRows(chunks: AsyncGenerator<Buffer>): Promise<RowStream> {
+async function textRows(chunks: AsyncGenerator<Buffer>, limits: Limits): Promise<RowStream> {
   const [head, lines] = await peek(
-    splitLines(decoded(chunks)),
+    splitLines(decoded(chunks), limits),
     (some) => countOf(some) >= 4 * TOP_ROWS || some.length > 16,
   );
   const top = head.flat().slice(0, 4 * TOP_ROWS);
@@ -127,16 +129,18 @@ async function layOut(
   const hasUnits = top.length > headerAt + 2 && isUnitsRow(top[headerAt + 1], top.slice(headerAt + 2));
   const sample = top.slice(headerAt + (hasUnits ? 2 : 1));
   const names = columnNames(header, sample);
-  checkShape(0, names.filter(Boolean).length, options.limits);
+  const named = names.findLastIndex(Boolean) + 1;
+  checkShape(0, names[0] ? named : named - 1, options.limits);
 
   const matchRows = createRowFitter(names, header);
   const whole = matchRows(sample).filter((row) => !row.fault);
-  const styles = findStyles(whole, names.length, usualMark);
+  const width = Math.min(names.length, named + MOST_NAMELESS_AT_END);
+  const styles = findStyles(whole, width, usualMark);
   async function* batches(): AsyncGenerator<TableRow[]> {
     for await (const some of dataRows(all, sample[0]?.line ?? header.line + 1, sample, notices)) yield matchRows(some);
   }
   return {
-    names,
+    names: names.slice(0, width),
     styles: styles.map((style) => ({ ...style, decimal: options.decimal ?? style.decimal })),
     batches: batches(),
     close: () => rows.return(undefined),
@@ -149,7 +153,7 @@ export async function openTable(source: TableSource, options: OpenOptions): Prom
   const { chunks, zipped } = await openBytes(source, options.limits.bytes);
   const notices: Notice[] = [];
   try {
-    const stream = zipped ? await sheetRows(chunks, options, notices) : await textRows(chunks);
+    const stream = zipped ? await sheetRows(chunks, options, notices) : await textRows(chunks, options.limits);
     return { ...(await layOut(stream, options, notices)), isText: !zipped };
   } catch (error) {
     await chunks.return(undefined);

@@ -1,10 +1,8 @@
 import { checkShape, type Limits } from '../limits.ts';
 import { decoded, openBytes, type TableSource } from './bytes.ts';
 import { splitLines } from './csv.ts';
-import { TOP_ROWS } from './header.ts';
 
-/** Empty lines cost time too, so so many of them count as a row. */
-const EMPTY_LINES_PER_ROW = 8;
+const HAS_VALUE = /[^\s,;|"]/;
 
 function hasOddQuotes(line: string): boolean {
   let odd = false;
@@ -13,21 +11,18 @@ function hasOddQuotes(line: string): boolean {
 }
 
 /**
- * Refuses a text file that is past a limit, before any of it is held. It splits no cells, so it is many times
- * quicker than reading, and it errs on the side of too few rows; reading counts them exactly.
+ * Refuses a text file that is past a limit, before the bulk of it is held. It splits no cells, so it is many times
+ * quicker than reading. A stray quote makes it count too few rows; reading counts them exactly.
  */
-export async function surveySize(source: TableSource, width: number, limits: Limits): Promise<void> {
+export async function surveySize(source: TableSource, firstLine: number, width: number, limits: Limits): Promise<void> {
   const { chunks } = await openBytes(source, limits.bytes);
-  let rows = -TOP_ROWS;
-  let lineCount = 0;
-  let inQuotes = false;
-  for await (const lines of splitLines(decoded(chunks))) {
+  let [rows, lineNumber, inQuotes] = [0, 0, false];
+  for await (const lines of splitLines(decoded(chunks), limits)) {
     for (const line of lines) {
-      if (!inQuotes && line.length >= width) rows++;
+      if (++lineNumber < firstLine) continue;
+      if (!inQuotes && line.length >= width && HAS_VALUE.test(line)) rows++;
       if (hasOddQuotes(line)) inQuotes = !inQuotes;
     }
-    lineCount += lines.length;
     checkShape(rows, width, limits);
-    checkShape(lineCount / EMPTY_LINES_PER_ROW, 0, limits);
   }
 }
