@@ -52,10 +52,10 @@ export function stageHandler<Event extends Task>(
       const { error, event, context } = request;
       if (!isInputError(error)) return;
       // Nothing may be thrown from here: middy would attach the first error, and Lambda would log its message.
-      await workOf(event, context.local)
+      request.error = await workOf(event, context.local)
         .then((work) => (context.local?.refuse ?? leaveRefusal)(work, error.message))
-        .catch(() => {});
-      request.error = new InputError("The table or the settings were refused. The run's status.json says why.");
+        .then(() => new InputError("The table or the settings were refused. The run's status.json says why."))
+        .catch((storeError: Error) => storeError);
     })
     .handler(async (event, { local }) => {
       const work = await workOf(event, local);

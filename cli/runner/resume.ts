@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readdir, rename, rm } from 'node:fs/promises';
+import { toBytes } from '../../shared/core/bytes.ts';
 import type { Accepted } from '../../shared/pipeline/preprocess-stage.ts';
 import { handovers } from '../../shared/pipeline/work.ts';
 import { keys } from '../../shared/store/keys.ts';
@@ -14,9 +15,9 @@ const recipeKey = (runId: string): string => `${keys.work(runId)}recipe`;
 /** A hash of all that the stages' results depend on. */
 function recipeOf({ cohort, input }: Accepted, code: string): string {
   const { uploadedAt: _, file: __, ...described } = input;
-  const hash = createHash('sha256').update(JSON.stringify([code, described, cohort.fields]));
-  for (const values of [...cohort.columns, cohort.outcome, cohort.groups]) hash.update(values);
-  return hash.digest('hex');
+  return createHash('sha256')
+    .update(toBytes([code, described, cohort]))
+    .digest('hex');
 }
 
 /**

@@ -17,11 +17,9 @@ function outcomeOf({ state, version, promoted, progress = '', cause }: RunStatus
 
 export async function printRuns({ store: location, name, limit, json }: RunsOptions): Promise<void> {
   const store = await openStore(location);
-  const runs: RunStatus[] = [];
-  for (const run of await listRuns(store, { name, limit })) {
-    const inDoubt = run.state === 'running' && run.executionArn;
-    runs.push(inDoubt ? await (await import('./reconcile.ts')).reconcile(store, run) : run);
-  }
+  const reconciled = async (run: RunStatus) =>
+    run.state === 'running' && run.executionArn ? (await import('./reconcile.ts')).reconcile(store, run) : run;
+  const runs = await Promise.all((await listRuns(store, { name, limit })).map(reconciled));
   if (json) return void process.stdout.write(toJson(runs));
   if (runs.length === 0) {
     const of = name === undefined ? '' : ` of "${name}"`;

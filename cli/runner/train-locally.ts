@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { InputError, isInputError } from '../../shared/core/errors.ts';
+import { InputError } from '../../shared/core/errors.ts';
 import type { Summary } from '../../shared/core/summary.ts';
 import type { SettingsInput } from '../../shared/pipeline/settings.ts';
 import { progressAt, type Stage, type Task } from '../../shared/pipeline/stages.ts';
@@ -7,11 +7,12 @@ import { createDiskStore } from '../../shared/store/disk.ts';
 import { keys } from '../../shared/store/keys.ts';
 import { checkModelName } from '../../shared/store/names.ts';
 import { bucketOf } from '../../shared/store/open.ts';
-import { type Cause, failRun, newRunId, type RunStatus } from '../../shared/store/runs.ts';
-import { readJson, type Store } from '../../shared/store/store.ts';
+import { newRunId } from '../../shared/store/runs.ts';
+import { readJson } from '../../shared/store/store.ts';
 import { DEFAULT_NAME, defaultThreads } from '../defaults.ts';
 import { type Heartbeat, startHeartbeat } from './heartbeat.ts';
 import { startPool } from './pool.ts';
+import { settleFailure } from './settle-failure.ts';
 import type { StageJob, StageResult } from './stage-worker.ts';
 
 export interface LocalTraining {
@@ -31,7 +32,6 @@ export interface LocalTraining {
   signal?: AbortSignal;
 }
 
-const STOPPED: Cause = { kind: 'system', message: 'It was stopped. Run the same command again to resume.' };
 /** While one thread runs a stage that has a single task, another loads the code of what follows. */
 const LOADED_DURING: Partial<Record<Stage, Stage[]>> = {
   preprocess: ['prepare', 'step', 'train', 'combine'],
@@ -75,6 +75,7 @@ export async function trainLocally(training: LocalTraining): Promise<Summary> {
     if (load && threads > 1) pool.run({ load }).catch(() => {});
     if (stage !== 'preprocess') return (await pool.run({ stage, task, folder })).output;
     const result = await pool.run({ stage, task, folder, request });
+    signal?.throwIfAborted();
     resumed = result.resumed === true;
     heartbeat ??= startHeartbeat(store, runId, () => progress);
     onStart?.(runId);
@@ -82,36 +83,10 @@ export async function trainLocally(training: LocalTraining): Promise<Summary> {
     return result.output;
   }
 
-  try {
-    try {
-      // It loads while the threads start.
-      const { executeWorkflow } = await import('./interpreter.ts');
-      await executeWorkflow({ runId, concurrency: threads, perform, signal });
-    } finally {
-      await Promise.all([pool.close(), heartbeat?.stop()]);
-    }
-  } catch (error) {
-    const kind = isInputError(error) ? 'input' : 'system';
-    const cause: Cause = signal?.aborted ? STOPPED : { kind, message: (error as Error).message };
-    const succeeded = (await closeStatus(store, runId, cause))?.state === 'succeeded';
-    // Scratch data is not flushed, so a power cut can damage it. What was inherited must not fail the next run too.
-    const distrusted = resumed && !signal?.aborted;
-    if (succeeded || distrusted) await store.clear(keys.work(runId));
-    if (!succeeded) throw distrusted && kind === 'system' ? afterResuming(error as Error) : error;
-  }
+  // The interpreter loads while the threads start.
+  await import('./interpreter.ts')
+    .then(({ executeWorkflow }) => executeWorkflow({ runId, concurrency: threads, perform, signal }))
+    .finally(() => Promise.all([pool.close(), heartbeat?.stop()]))
+    .catch((error) => settleFailure(store, runId, error, { stopped: signal?.aborted === true, resumed }));
   return (await readJson<Summary>(store, keys.summary(runId))) as Summary;
-}
-
-/** Closes a status that the workflow could not: after a stop, or on a full disk, where scratch data must make room. */
-function closeStatus(store: Store, runId: string, cause: Cause): Promise<RunStatus | undefined> {
-  const close = () => failRun(store, runId, cause);
-  return close()
-    .catch(() => store.clear(keys.work(runId)).then(close))
-    .catch(() => undefined);
-}
-
-function afterResuming(cause: Error): Error {
-  return new Error(`${cause.message}\nThis run had resumed a stopped one. The same command now starts afresh.`, {
-    cause,
-  });
 }
