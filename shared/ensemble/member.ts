@@ -37,17 +37,39 @@ export function calibrate(outcome: Uint8Array, scores: Float64Array): Line {
   return line && line.slope > 0 ? line : { intercept: logit(mean(outcome)), slope: 0 };
 }
 
-function* gridSteps(
-  learner: Learner,
-  grid: object[],
-  view: DatasetView,
-  seed: number,
-  heldOut: Matrix,
-): Iterator<PathStep<object>> {
-  for (const point of grid) {
-    const settings = { ...learner.defaults, ...point };
-    yield { settings, scores: score(learner.fit(view, settings, createRandom(seed)), heldOut) };
+interface InnerFold {
+  view: DatasetView;
+  test: Int32Array;
+  heldOut: Matrix;
+  seed: number;
+}
+
+interface Trial extends Omit<TrainedMember, 'fitted'> {
+  loss: number;
+}
+
+/** Each step of the folds' paths, with its out-of-fold scores and their loss once calibrated. */
+function* trials(folds: InnerFold[], paths: Iterator<PathStep<object>>[], outcome: Uint8Array): Generator<Trial> {
+  for (let steps = paths.map((path) => path.next()); !steps[0].done; steps = paths.map((path) => path.next())) {
+    const outOfFold = new Float64Array(outcome.length);
+    folds.forEach(({ test }, fold) => {
+      const { scores } = steps[fold].value as PathStep<object>;
+      for (let index = 0; index < test.length; index++) outOfFold[test[index]] = scores[index];
+    });
+    const line = calibrate(outcome, outOfFold);
+    const logOdds = outOfFold.map((value) => calibrated(line, value));
+    yield { settings: steps[0].value.settings, outOfFold, loss: logLoss(outcome, logOdds) };
   }
+}
+
+function bestBeforeStalling(steps: Iterable<Trial>): Trial {
+  const seen: Trial[] = [];
+  for (const trial of steps) if (seen.push(trial) - seen.indexOf(lowestLoss(seen)) > PATH_PATIENCE) break;
+  return lowestLoss(seen);
+}
+
+function lowestLoss(all: Trial[]): Trial {
+  return all.reduce((best, trial) => (trial.loss < best.loss ? trial : best));
 }
 
 /** Chooses a member's settings on inner folds, and fits it. Give every member the same `foldSeed`. */
@@ -55,40 +77,23 @@ export function trainMember(data: Dataset, plan: MemberPlan, foldSeed: number, r
   const { learner, columns, resampled } = plan;
   const outcome = data.outcome.subarray(0, data.groups.length);
   const count = outcome.length >= LARGE_TABLE.rows ? LARGE_TABLE.folds : INNER_FOLDS;
-  const folds = assignFolds(outcome, data.groups, count, createRandom(foldSeed));
-  const grid = plan.gridSearch ? learner.grid : undefined;
-  const walks = Array.from({ length: count }, (_, fold) => {
-    const { train, test } = splitFold(folds, fold);
+  const foldOfRow = assignFolds(outcome, data.groups, count, createRandom(foldSeed));
+  const folds = Array.from({ length: count }, (_, fold): InnerFold => {
+    const { train, test } = splitFold(foldOfRow, fold);
     const view = viewOf(data, { rows: train, columns, resampled });
-    const heldOut = matrixRows(data.expected ?? data.x, test);
-    const seed = random.seed();
-    const steps =
-      learner.path && !grid
-        ? learner.path(view, learner.defaults, createRandom(seed), heldOut)
-        : gridSteps(learner, grid ?? [{}], view, seed, heldOut);
-    return { test, steps };
+    return { view, test, heldOut: matrixRows(data.expected ?? data.x, test), seed: random.seed() };
   });
 
-  let best = {
-    loss: Number.POSITIVE_INFINITY,
-    settings: learner.defaults,
-    outOfFold: new Float64Array(outcome.length),
-  };
-  for (let stalled = 0; grid || stalled < PATH_PATIENCE; stalled++) {
-    const steps = walks.map((walk) => walk.steps.next());
-    if (steps[0].done) break;
-    const outOfFold = new Float64Array(outcome.length);
-    walks.forEach(({ test }, fold) => {
-      const { scores } = steps[fold].value as PathStep<object>;
-      for (let index = 0; index < test.length; index++) outOfFold[test[index]] = scores[index];
-    });
-    const line = calibrate(outcome, outOfFold);
-    const loss = logLoss(
-      outcome,
-      outOfFold.map((value) => calibrated(line, value)),
-    );
-    if (loss < best.loss) [best, stalled] = [{ loss, settings: steps[0].value.settings, outOfFold }, -1];
-  }
-  const { settings, outOfFold } = best;
+  const grid = plan.gridSearch ? learner.grid : undefined;
+  const pathOf = (settings: object, { view, heldOut, seed }: InnerFold): Iterator<PathStep<object>> =>
+    learner.path && !grid
+      ? learner.path(view, settings, createRandom(seed), heldOut)
+      : [{ settings, scores: score(learner.fit(view, settings, createRandom(seed)), heldOut) }].values();
+  const { settings, outOfFold } = lowestLoss(
+    (grid ?? [{}]).map((point) => {
+      const paths = folds.map((fold) => pathOf({ ...learner.defaults, ...point }, fold));
+      return bestBeforeStalling(trials(folds, paths, outcome));
+    }),
+  );
   return { fitted: learner.fit(viewOf(data, { columns, resampled }), settings, random), settings, outOfFold };
 }

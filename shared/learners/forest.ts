@@ -17,7 +17,7 @@ export const forest: Learner<ForestSettings> = {
   label: 'Random forest',
   learnsFrom: 'oversampled',
   // Leaves of several patients give risks rather than votes. The cap on draws bounds the size of the model.
-  defaults: { ...FULL_FOREST, minLeaf: 5, maxDraws: 10_000 },
+  defaults: { ...FULL_FOREST, minLeaf: 5, maxDraws: 1000 },
   grid: gridOf<ForestSettings>({
     trees: [50, 100, 150],
     minLeaf: [1, 2, 3, 4],

@@ -96,5 +96,5 @@ export const ridge: Learner<LogisticSettings> = {
 export const splines: Learner<LogisticSettings> = {
   ...ridge,
   label: 'Ridge logistic regression with splines',
-  defaults: { penalty: 3, stiffness: 10 },
+  defaults: { penalty: 3, stiffness: 3 },
 };

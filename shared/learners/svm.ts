@@ -68,7 +68,7 @@ function mapFeatures(x: Matrix, centres: Matrix, gamma: number): { columns: Floa
 export const svm: Learner<SvmSettings> = {
   label: 'RBF support vector machine',
   learnsFrom: 'oversampled',
-  defaults: { cost: 0.3, sharpness: 0.5, centres: 64, maxRows: 20_000 },
+  defaults: { cost: 0.3, sharpness: 0.25, centres: 64, maxRows: 20_000 },
   fit(whole, settings, random): Kernel {
     const view = { ...whole, rows: sampleRows(whole.rows, settings.maxRows, random) };
     const x = matrixRows(view.data.x, view.rows, view.features);

@@ -5,7 +5,7 @@ import { addTreeValues, binCountOf, binsOf, nodeCount, outcome, rowCount, setLea
 // An item packs a row (top 24 bits) with its weight (bits 0 to 7) and its event weight (bits 32 to 39).
 // Masked, items add up to a node's tally: weight in the low half, event weight in the high half.
 const WEIGHTS: u64 = ((<u64>255) << 32) | 255;
-// Marks a feature that offers no cut but may not be constant.
+// Tells a feature that offers no cut from one that is constant.
 const VARIES: u64 = 0x10000;
 const HISTOGRAM = memory.data(2048, 64);
 const OCCUPIED = memory.data(256, 64);
@@ -15,7 +15,6 @@ let usableFeatures: u32 = 0;
 let triesPerSplit: u32 = 0;
 let minLeaf: u32 = 1;
 let maxDepth: u32 = 0;
-let cutsAtRandom = false;
 let entropyTerms: usize = 0;
 let importance: usize = 0;
 let weights: usize = 0;
@@ -30,7 +29,6 @@ export function startForest(
   tries: u32,
   leaf: u32,
   depth: u32,
-  randomCuts: bool,
   terms: usize,
   gains: usize,
 ): void {
@@ -39,7 +37,6 @@ export function startForest(
   triesPerSplit = tries;
   minLeaf = leaf;
   maxDepth = depth;
-  cutsAtRandom = randomCuts;
   entropyTerms = terms;
   importance = gains;
   weights = allocateZeros(rowCount);
@@ -87,31 +84,19 @@ function gainBits(left: u64, total: u64, leaf: u32, terms: usize): u64 {
   return <u64>((reinterpret<u32>(gain) | 1) & ~tooSmall);
 }
 
-/** Midway between two of the node's rows. */
-function randomCut(column: usize, start: usize, end: usize): i32 {
-  let sum: i32 = 0;
-  for (let draw = 0; draw < 2; draw++) {
-    random += RANDOM_STEP;
-    sum += load<u8>(column + <u32>(load<u64>(start + below(random, <u32>(end - start) / 8) * 8) >> 40));
-  }
-  return (sum - <i32>(below(random, 65536) & 1)) >> 1;
-}
-
 /** Gain in the high half; the last bin on the left and the first on the right in the low bytes. 0 if constant. */
 function bestCut(feature: u32, start: usize, end: usize, total: u64): u64 {
   const column = binsOf(feature);
   const binCount = binCountOf(feature);
   const leaf = minLeaf;
   const terms = entropyTerms;
-  if (binCount <= 2 || cutsAtRandom) {
-    const cut = binCount <= 2 ? 0 : randomCut(column, start, end);
+  if (binCount <= 2) {
     let right: u64 = 0;
     for (let at = start; at < end; at += 8) {
       const item = load<u64>(at);
-      right += item & WEIGHTS & <u64>(<i64>((cut - <i32>load<u8>(column + <u32>(item >> 40))) >> 31));
+      right += (item & WEIGHTS) * <u64>load<u8>(column + <u32>(item >> 40));
     }
-    if (right === 0 || right === total) return binCount <= 2 ? 0 : VARIES;
-    return (inline.always(gainBits(right, total, leaf, terms)) << 32) | (cut << 8) | (cut + 1);
+    return right === 0 || right === total ? 0 : (inline.always(gainBits(right, total, leaf, terms)) << 32) | 1;
   }
   for (let at = start; at < end; at += 8) {
     const item = load<u64>(at);

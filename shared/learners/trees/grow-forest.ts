@@ -11,8 +11,6 @@ export interface ForestSettings {
   criterion: 'gini' | 'entropy';
   minLeaf: number;
   maxDepth: number;
-  /** Whether each feature offers one cut, drawn at random, in place of its best. */
-  randomCuts?: boolean;
   /** Features tried at each split. `null` is the square root of their number. */
   triesPerSplit: number | null;
   /** The most rows that one tree draws, with replacement. `null` gives every tree every row once. */
@@ -58,17 +56,8 @@ function grow(
     const importance = kernels.allocateZeros(binned.features.length * 8);
     const [votes, voters] = keepTree ? [0, 0] : [kernels.allocateZeros(rows * 4), kernels.allocateZeros(rows * 4)];
     const nodes = kernels.reserveNodes(2 * Math.min(rows, draws) + 1);
-    const { minLeaf, maxDepth, randomCuts = false } = settings;
-    kernels.startForest(
-      put(usable),
-      usable.length,
-      tries,
-      minLeaf,
-      maxDepth,
-      randomCuts,
-      terms ? put(terms) : 0,
-      importance,
-    );
+    const { minLeaf, maxDepth } = settings;
+    kernels.startForest(put(usable), usable.length, tries, minLeaf, maxDepth, terms ? put(terms) : 0, importance);
     for (let tree = 0; tree < settings.trees; tree++) {
       fillBag(others, classes[0].length, draws - eventDraws, random.seed());
       fillBag(events, classes[1].length, eventDraws, random.seed());
