@@ -6,8 +6,24 @@ import { progress, ROOT } from './harness/processes.ts';
 import { type Options, SPLITS, type Suite } from './harness/suite.ts';
 
 // Loaded after the build, since some import the compiled kernels.
-const DEFAULT_SUITES: Record<string, () => Promise<Suite>> = {};
+const DEFAULT_SUITES: Record<string, () => Promise<Suite>> = {
+  forest: async () => (await import('./suites/fitting.ts')).forest,
+  boosters: async () => (await import('./suites/fitting.ts')).boosters,
+  svm: async () => (await import('./suites/fitting.ts')).svm,
+  smote: async () => (await import('./suites/neighbours.ts')).smote,
+  impute: async () => (await import('./suites/neighbours.ts')).impute,
+  bpso: async () => (await import('./suites/swarm.ts')).swarm,
+  learners: async () => (await import('./suites/learners.ts')).learners,
+  train: async () => (await import('./suites/training.ts')).training,
+  growth: async () => (await import('./suites/training.ts')).growth,
+  prediction: async () => (await import('./suites/scoring.ts')).prediction,
+  serve: async () => (await import('./suites/serve.ts')).serve,
+  lambda: async () => (await import('./suites/scoring.ts')).lambda,
+  commands: async () => (await import('./suites/commands.ts')).commands,
+};
 const LONG_SUITES: typeof DEFAULT_SUITES = {
+  million: async () => (await import('./suites/training.ts')).million,
+  'predict-million': async () => (await import('./suites/scoring.ts')).predictMillion,
   quality: async () => (await import('./suites/quality.ts')).quality,
   autogluon: async () => (await import('./suites/quality.ts')).autogluonAlone,
 };

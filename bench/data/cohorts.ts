@@ -58,23 +58,29 @@ export function splitCohort(cohort: Cohort, split = 0): Split {
   return { train: cohortRows(cohort, train), test: cohortRows(cohort, test) };
 }
 
-export type Patient = Record<string, string | number | null>;
+type Cell = string | number | null;
 
-export function patientsOf({ fields, columns, outcome }: Cohort): Patient[] {
-  const cell = (index: number, row: number): Patient[string] => {
-    const [field, value] = [fields[index], columns[index][row]];
+function cellsOf({ fields, columns }: Cohort, row: number): Cell[] {
+  return fields.map((field, index) => {
+    const value = columns[index][row];
     if (Number.isNaN(value)) return null;
     return field.kind === 'number' ? value : field.levels[value];
-  };
-  return Array.from(outcome, (_, row) => Object.fromEntries(fields.map(({ name }, index) => [name, cell(index, row)])));
+  });
+}
+
+export function patientsOf(cohort: Cohort): Record<string, Cell>[] {
+  return Array.from(cohort.outcome, (_, row) =>
+    Object.fromEntries(cellsOf(cohort, row).map((cell, index) => [cohort.fields[index].name, cell])),
+  );
 }
 
 /** The predictors and the outcome and, with `groupColumn`, which rows belong together. */
 export function cohortCsv(cohort: Cohort, groupColumn?: string): string {
-  const rows = patientsOf(cohort).map((patient, row) => ({
-    ...patient,
-    ...(groupColumn && { [groupColumn]: `p${cohort.groups[row]}` }),
-    [OUTCOME]: cohort.outcome[row],
-  }));
-  return Papa.unparse(rows, { newline: '\n' });
+  const fields = [...cohort.fields.map(({ name }) => name), OUTCOME];
+  const data = Array.from(cohort.outcome, (outcome, row) => [...cellsOf(cohort, row), outcome]);
+  if (groupColumn) {
+    fields.push(groupColumn);
+    for (const [row, cells] of data.entries()) cells.push(`p${cohort.groups[row]}`);
+  }
+  return Papa.unparse({ fields, data }, { newline: '\n' });
 }

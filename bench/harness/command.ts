@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
@@ -69,4 +69,8 @@ export async function repeated<Run extends Ran>(
   do runs.push(await run());
   while (runs.length < most && performance.now() < deadline);
   return typical(runs);
+}
+
+export function modelMegabytes({ summary }: Trained): number {
+  return statSync(summary.paths.model).size / 1e6;
 }

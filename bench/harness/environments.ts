@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem, type } from 'node:os';
 import { join, resolve } from 'node:path';
 import { figure, section } from './markdown.ts';
-import { progress, ROOT, type Started, scratchFolder, start } from './processes.ts';
+import { jobText, progress, ROOT, type Started, scratchFolder, start } from './processes.ts';
 
 const BOOSTERS = ['xgboost', 'lightgbm', 'catboost'];
 const COMMON = ['scikit-learn', 'pandas', 'numpy', ...BOOSTERS];
@@ -40,7 +40,7 @@ export function startPython(name: Environment, script: string, job: object, thre
   // These two override OpenBLAS's choice of kernels, which slows NumPy.
   const { OPENBLAS_CORETYPE: _core, OPENBLAS_L2_SIZE: _cache, ...env } = process.env;
   for (const library of ['OMP', 'OPENBLAS', 'MKL']) env[`${library}_NUM_THREADS`] = String(threads);
-  const args = [join(ROOT, 'bench/peers', script), JSON.stringify(job)];
+  const args = [join(ROOT, 'bench/peers', script), jobText(job)];
   return start(join(folder, 'bin/python'), args, { env, cwd: scratchFolder() });
 }
 

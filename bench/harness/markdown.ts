@@ -43,3 +43,8 @@ export function atLeast(value: number, least: number, unit = ''): Row {
 export function atMost(value: number, most: number, unit = ''): Row {
   return judged(value, `≤ ${figure(most, unit)}`, value <= most);
 }
+
+/** A row of a table whose measures differ in kind. */
+export function measured(name: string, value: number, unit: string, judge?: typeof atMost, bound = 0): Row {
+  return { Measure: name, Value: figure(value, unit), ...judge?.(value, bound, unit) };
+}

@@ -35,6 +35,11 @@ export function median(values: number[]): number {
   return quantile(Float64Array.from(values).sort(), 0.5);
 }
 
+/** JSON in which an unbounded setting stays so: both sides read 1e999 as infinity, where plain JSON would say `null`. */
+export function jobText(job: object): string {
+  return JSON.stringify(job, (_, value) => (value === Infinity ? '∞' : value)).replaceAll('"∞"', '1e999');
+}
+
 export interface Started {
   child: ChildProcess;
   /** Rejects, with the end of its standard error, unless it exits with an accepted status. */

@@ -18,3 +18,7 @@ export function wanted<Item extends { name: string }>(items: Item[], { tables, q
   if (tables) return items.filter(({ name }) => tables.some((part) => name.includes(part)));
   return quick ? items.slice(0, 1) : items;
 }
+
+export function splitCount({ quick, splits }: Options): number {
+  return quick ? 1 : splits;
+}

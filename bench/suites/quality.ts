@@ -16,7 +16,7 @@ import { trainOnSplit, writeScratch } from '../data/held-out.ts';
 import { strokecast } from '../harness/command.ts';
 import { fixed, type Row, section, verdict } from '../harness/markdown.ts';
 import { progress } from '../harness/processes.ts';
-import { type Options, SPLITS, type Suite, wanted } from '../harness/suite.ts';
+import { type Options, SPLITS, type Suite, splitCount, wanted } from '../harness/suite.ts';
 import { autogluonSeconds, peerRisks } from './peer-risks.ts';
 
 const MOST_AUC_BELOW = 0.01;
@@ -28,10 +28,6 @@ type Scores = Record<Side, Record<(typeof MEASURES)[number], number>>;
 
 function chosenSources(options: Options): Source[] {
   return wanted([...realSources(), ...(options.cohorts ? sourcesIn(options.cohorts) : [])], options);
-}
-
-function splitCount({ quick, splits }: Options): number {
-  return quick ? 1 : splits;
 }
 
 /** A patient whom `predict` refuses gets the training event rate, so that every side is scored on the same rows. */
