@@ -1,0 +1,110 @@
+import type { DataSummary, Estimate, Metrics, Notice } from '../core/summary.ts';
+import { difference, resamplePatients } from '../evaluate/bootstrap.ts';
+import { measureMetrics, type Scored } from '../evaluate/metrics.ts';
+import { LEARNERS } from '../learners/registry.ts';
+import { RESAMPLERS } from '../resample/registry.ts';
+import { SELECTORS } from '../select/registry.ts';
+import { type Candidate, type ComparedFold, type CompareSettings, HYBRID } from './compare-fold.ts';
+import { checkedNames } from './names.ts';
+import type { StudyTable } from './reproduce.ts';
+import { type RocPoint, rocPoints } from './roc.ts';
+import type { Runner } from './tasks.ts';
+
+const BASELINE: Candidate = { learner: 'logistic', selector: 'none', resampler: 'none' };
+
+export interface Contenders {
+  learners?: string[];
+  selectors?: string[];
+  resamplers?: string[];
+}
+
+export interface ComparedRow extends Candidate {
+  /** Whether this is plain logistic regression, from which the others' differences are taken. */
+  baseline: boolean;
+  metrics: Metrics;
+  /** This row's figure less the baseline's, on the same resamples of patients. */
+  difference: { auc: Estimate; brier: Estimate };
+  roc: RocPoint[];
+}
+
+export interface Comparison {
+  file: string;
+  data: DataSummary;
+  warnings: Notice[];
+  settings: Pick<CompareSettings, 'seed' | 'folds' | 'sensitivity' | 'threshold' | 'gridSearch'>;
+  /** The baseline, then the others from the highest AUC down. */
+  rows: ComparedRow[];
+  /** For each selector but `none`, the columns that it chose in each fold. */
+  selections: { selector: string; folds: string[][] }[];
+}
+
+export function labelOf(learner: string): string {
+  return (learner === HYBRID.name ? HYBRID : LEARNERS[learner]).label;
+}
+
+/** The baseline, then every other combination. By default: each learner, on all columns and the real rows. */
+export function candidatesOf(contenders: Contenders): Candidate[] {
+  const everyLearner = Object.keys(LEARNERS);
+  const learners = checkedNames('learner', contenders.learners ?? everyLearner, [...everyLearner, HYBRID.name]);
+  const selectors = checkedNames('selector', contenders.selectors ?? ['none'], Object.keys(SELECTORS));
+  const resamplers = checkedNames('resampler', contenders.resamplers ?? ['none'], Object.keys(RESAMPLERS));
+  const all = learners.flatMap((learner) =>
+    selectors.flatMap((selector) => resamplers.map((resampler) => ({ learner, selector, resampler }))),
+  );
+  return [BASELINE, ...all.filter((candidate) => JSON.stringify(candidate) !== JSON.stringify(BASELINE))];
+}
+
+/** Scores every candidate on the same outer folds. `candidates` come from `candidatesOf`. */
+export async function compare(
+  { file, cohort, data, warnings }: StudyTable,
+  candidates: Candidate[],
+  settings: CompareSettings,
+  run: Runner,
+): Promise<Comparison> {
+  const { outcome, groups, fields } = cohort;
+  const { seed, folds, sensitivity, threshold, gridSearch } = settings;
+  const selectors = [...new Set(candidates.map(({ selector }) => selector))];
+  const prepared = await Promise.all(
+    Array.from({ length: folds }, (_, fold) =>
+      run({ task: 'prepareComparedFold', input: { cohort, settings, selectors, fold } }),
+    ),
+  );
+  const heldOutOf = async (candidate: Candidate): Promise<Scored> => {
+    const [risk, flagged] = [new Float64Array(outcome.length), new Uint8Array(outcome.length)];
+    const scoreFold = async (fold: ComparedFold): Promise<void> => {
+      const scored = await run({ task: 'scoreLearner', input: { prepared: fold, settings, candidate } });
+      for (const [place, row] of fold.test.entries()) {
+        risk[row] = scored.risk[place];
+        flagged[row] = Number(risk[row] >= scored.threshold);
+      }
+    };
+    await Promise.all(prepared.map(scoreFold));
+    return { outcome, groups, risk, flagged };
+  };
+  const heldOut = await Promise.all(candidates.map(heldOutOf));
+
+  const resamples = resamplePatients(groups, seed);
+  const measured = heldOut.map((scored) => measureMetrics(scored, resamples));
+  const [baseline, ...others] = measured.map(
+    ({ metrics, auc, brier }, place): ComparedRow => ({
+      ...candidates[place],
+      baseline: place === 0,
+      metrics,
+      difference: { auc: difference(auc, measured[0].auc), brier: difference(brier, measured[0].brier) },
+      roc: rocPoints(outcome, heldOut[place].risk),
+    }),
+  );
+  return {
+    file,
+    data,
+    warnings,
+    settings: { seed, folds, sensitivity, threshold, gridSearch },
+    rows: [baseline, ...others.sort((a, b) => b.metrics.auc.value - a.metrics.auc.value)],
+    selections: selectors
+      .filter((selector) => selector !== 'none')
+      .map((selector) => ({
+        selector,
+        folds: prepared.map(({ selections }) => selections[selector].map((column) => fields[column].name)),
+      })),
+  };
+}
