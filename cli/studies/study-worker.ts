@@ -1,0 +1,4 @@
+import { runHere } from '../../shared/studies/tasks.ts';
+import { serveJobs } from '../runner/jobs.ts';
+
+export default serveJobs(runHere);
