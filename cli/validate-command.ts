@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { METRIC_NAMES, type Metrics } from '../shared/core/summary.ts';
 import { type ValidationSummary, validateModel } from '../shared/pipeline/validate.ts';
-import { percent, plural, withInterval } from '../shared/report/format.ts';
+import { percent, withInterval } from '../shared/report/format.ts';
 import { METRICS } from '../shared/report/metrics.ts';
 import { checkModelName } from '../shared/store/names.ts';
 import { bucketOf, openStore } from '../shared/store/open.ts';
 import { toJson } from '../shared/store/store.ts';
+import { counted } from '../shared/table/messages.ts';
 import { chosenModel, fileSource, loadSettings } from './inputs.ts';
 import type { JsonOptions, ModelOptions, SettingsOptions } from './options.ts';
 import { alignColumns, printable } from './terminal.ts';
@@ -22,7 +23,7 @@ function validationText(
     return [label, ...columns.map((column) => withInterval(column[metric], format))];
   });
   return [
-    `Version ${version} of "${name}" on ${plural(data.rows, 'row')} with ${plural(data.events, 'event')} (${percent(data.events / data.rows)})`,
+    `Version ${version} of "${name}" on ${counted(data.rows, 'row')} with ${counted(data.events, 'event')} (${percent(data.events / data.rows)})`,
     '',
     ...alignColumns([
       ['With 95% intervals', 'All rows', ...(overlap.metrics ? ['New patients only'] : [])],

@@ -28,15 +28,17 @@ export function resamplePatients(groups: Int32Array, seed: number, most = MOST_R
   const patientOfRow = groups.map((group) => numbers.get(group) ?? numbers.set(group, numbers.size).size - 1);
   const count = Math.min(most, clamp(Math.floor(ROWS_TO_DRAW / groups.length), FEWEST_RESAMPLES, MOST_RESAMPLES));
   const random = createRandom(seed, 'bootstrap');
-  return Array.from({ length: count }, () => {
-    const drawn = drawPatients(numbers.size, random.seed());
-    return numbers.size === groups.length ? drawn : spreadToRows(drawn, patientOfRow);
+  const all = new Uint8Array(count * groups.length);
+  const drawn = new Uint8Array(numbers.size);
+  return Array.from({ length: count }, (_, resample) => {
+    drawPatients(drawn.fill(0), random.seed());
+    return spreadToRows(drawn, patientOfRow, all.subarray(resample * groups.length, (resample + 1) * groups.length));
   });
 }
 
 /** Millions of draws are needed, so each is one inlined step of a counter and the MurmurHash3 finaliser. */
-function drawPatients(patients: number, seed: number): Uint8Array {
-  const drawn = new Uint8Array(patients);
+function drawPatients(drawn: Uint8Array, seed: number): void {
+  const patients = drawn.length;
   const scale = patients / 2 ** 32;
   for (let draw = 0, counter = seed | 0; draw < patients; draw++) {
     counter = (counter + 0x9e3779b9) | 0;
@@ -44,12 +46,11 @@ function drawPatients(patients: number, seed: number): Uint8Array {
     bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
     drawn[(((bits ^ (bits >>> 16)) >>> 0) * scale) | 0]++;
   }
-  return drawn;
 }
 
-function spreadToRows(drawn: Uint8Array, patientOfRow: Int32Array): Weights {
-  const weights = new Uint8Array(patientOfRow.length);
-  for (let row = 0; row < weights.length; row++) weights[row] = drawn[patientOfRow[row]];
+function spreadToRows(drawn: Uint8Array, patientOfRow: Int32Array, weights: Weights): Weights {
+  if (drawn.length === weights.length) weights.set(drawn);
+  else for (let row = 0; row < weights.length; row++) weights[row] = drawn[patientOfRow[row]];
   return weights;
 }
 

@@ -16,7 +16,7 @@ export interface Distribution {
 export interface Described {
   name: string;
   unit: string | null;
-  /** `null` for a number. */
+  /** `null` for a number, unless most rows have one value. */
   levels: string[] | null;
   missing: number;
   withEvent: Distribution;
@@ -54,19 +54,31 @@ function distribution(field: Field, column: Float64Array, anyMissing: boolean, r
   };
 }
 
+/** Quartiles say nothing of a number that mostly has one value, so that is counted as a category. */
+function asDescribed(field: Field, column: Float64Array): { field: Field; column: Float64Array } {
+  const sorted = field.kind === 'number' ? sortedValues(column) : [];
+  const usual = quantile(sorted, 0.25);
+  if (sorted.length < 2 * FEWEST_PATIENTS || usual !== quantile(sorted, 0.75)) return { field, column };
+  return {
+    field: { name: field.name, kind: 'category', levels: [`${rounded(usual)}`, `not ${rounded(usual)}`] },
+    column: column.map((value) => (Number.isNaN(value) ? value : Number(value !== usual))),
+  };
+}
+
 /** Each predictor by outcome: the first table of a clinical paper. */
 export function describeCohort({ fields, columns, outcome, groups }: Cohort): Described[] {
   const sides = [1, 0].map((value) => {
     const rows = where(outcome.length, (row) => outcome[row] === value);
     return { rows, rowsPerPatient: rows.length / countPatients(take(groups, rows)) };
   });
-  return fields.map((field, index) => {
-    const missing = countMissing(columns[index]);
+  return fields.map((given, index) => {
+    const { field, column } = asDescribed(given, columns[index]);
+    const missing = countMissing(column);
     const [withEvent, withoutEvent] = sides.map(({ rows, rowsPerPatient }) =>
-      distribution(field, take(columns[index], rows), missing > 0, rowsPerPatient),
+      distribution(field, take(column, rows), missing > 0, rowsPerPatient),
     );
     const levels = field.kind === 'category' ? field.levels : null;
-    return { name: field.name, unit: field.unit ?? null, levels, missing, withEvent, withoutEvent };
+    return { name: field.name, unit: given.unit ?? null, levels, missing, withEvent, withoutEvent };
   });
 }
 

@@ -22,12 +22,11 @@ export interface Performance {
   thresholds: ThresholdRow[];
 }
 
-/** A second model on the same patients. The gains are the first model's, with paired intervals. */
+/** A second model on the same patients. A difference is the first model's figure less this one's, paired. */
 export interface Baseline {
   metrics: Metrics;
-  aucGain: Estimate;
-  /** How much lower the first model's Brier score is. */
-  brierGain: Estimate;
+  aucDifference: Estimate;
+  brierDifference: Estimate;
   roc: Point[];
   precisionRecall: Point[];
   netBenefit: Point[];
@@ -88,8 +87,8 @@ export function assessBaseline(scored: Scored, first: Assessed, resamples: Resam
   const thresholds = first.performance.thresholds.map((row) => row.threshold);
   return {
     metrics,
-    aucGain: difference(first.auc, auc),
-    brierGain: difference(brier, first.brier),
+    aucDifference: difference(first.auc, auc),
+    brierDifference: difference(first.brier, brier),
     roc: line(rocCurve(scored.outcome, scored.risk, noBands)),
     precisionRecall: line(precisionCurve(scored.outcome, scored.risk, noBands)),
     netBenefit: thresholdTable(scored, thresholds, noBands).map((row) => ({

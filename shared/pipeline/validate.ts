@@ -12,10 +12,11 @@ import { assessSubgroups } from '../evaluate/subgroups.ts';
 import type { Model } from '../model/model.ts';
 import { createScorer } from '../model/scorer.ts';
 import { figuresOfModel, type Overlap, type ValidationFigures } from '../report/figures.ts';
-import { grouped, plural } from '../report/format.ts';
+import { grouped } from '../report/format.ts';
 import { renderReport } from '../report/report.ts';
 import { keys } from '../store/keys.ts';
 import type { Store } from '../store/store.ts';
+import { counted } from '../table/messages.ts';
 import { readCohortAs, type TableSource } from '../table/read-cohort.ts';
 import type { Fingerprints } from './fingerprints.ts';
 import { findOverlap } from './overlap.ts';
@@ -81,15 +82,15 @@ async function checkOverlap(
   );
   const without = hasEnoughOfEach(others) ? performanceOf(others, settings.seed) : null;
   const remedy = without
-    ? `Rely on the figures without them, for the other ${plural(without.rows, 'row')}.`
+    ? `Rely on the figures without them, for the other ${counted(without.rows, 'row')}.`
     : 'Too few other patients are left to judge it by. Validate on patients who were not in the training table.';
-  const message = `${grouped(matched.length)} of ${plural(scored.risk.length, 'row')} match patients in the training table, more than chance explains, so the figures for all rows flatter the model. ${remedy}`;
+  const message = `${grouped(matched.length)} of ${counted(scored.risk.length, 'row')} match patients in the training table, more than chance explains, so the figures for all rows flatter the model. ${remedy}`;
   return [{ checked: true, rows: matched.length, without }, [{ code: 'overlaps-training', message }]];
 }
 
 function sizeNotices({ rows, events }: DataSummary): Notice[] {
   if (Math.min(events, rows - events) >= ADVISED_EVENTS) return [];
-  const message = `The cohort has ${plural(events, 'event')} and ${plural(rows - events, 'non-event')}. A validation needs about ${ADVISED_EVENTS} of each to be precise, so go by the intervals.`;
+  const message = `The cohort has ${counted(events, 'event')} and ${counted(rows - events, 'non-event')}. A validation needs about ${ADVISED_EVENTS} of each to be precise, so go by the intervals.`;
   return [{ code: 'too-few-events', message }];
 }
 

@@ -3,10 +3,7 @@ import type { Count } from '../evaluate/disclosure.ts';
 
 export type Format = (value: number) => string;
 
-/** Without Intl, which is slow to start and would tie the text to a locale. */
-export function grouped(value: number): string {
-  return String(value).replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ',');
-}
+export const grouped: Format = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 12 }).format;
 
 export function decimals(digits: number): Format {
   // Adding 0 turns a rounded -0 into 0.
@@ -28,8 +25,14 @@ export function shortPercent(share: number): string {
   return `${Number((100 * share).toPrecision(3))}%`;
 }
 
-export function plural(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+const METHOD_NAMES = new Map([
+  ['smote', 'SMOTE'],
+  ['bpso', 'binary particle swarm'],
+]);
+
+/** A resampler or selector, as a reader would know it. */
+export function methodName(setting: string): string {
+  return METHOD_NAMES.get(setting) ?? setting;
 }
 
 export function span({ low, high }: Estimate, format: Format): string {

@@ -1,4 +1,5 @@
 import type { MetricName, Metrics } from '../core/summary.ts';
+import { CALIBRATED, LEAST_AUC } from '../evaluate/bounds.ts';
 import { decimals, type Format, percent } from './format.ts';
 
 export const METRICS: Record<MetricName, { label: string; meaning: string; format: Format }> = {
@@ -6,7 +7,7 @@ export const METRICS: Record<MetricName, { label: string; meaning: string; forma
   averagePrecision: { label: 'Average precision', meaning: 'chance gives the event rate', format: decimals(3) },
   brier: { label: 'Brier score', meaning: 'mean squared error; lower is better', format: decimals(4) },
   calibrationSlope: { label: 'Calibration slope', meaning: 'under 1, risks are too extreme', format: decimals(2) },
-  observedToExpected: { label: 'Observed/expected', meaning: 'under 1, risks are too high', format: decimals(2) },
+  observedToExpected: { label: 'Observed / expected', meaning: 'under 1, risks are too high', format: decimals(2) },
   accuracy: { label: 'Accuracy', meaning: 'patients rightly flagged or passed', format: percent },
   precision: { label: 'Precision', meaning: 'flagged patients who have the event', format: percent },
   recall: { label: 'Sensitivity', meaning: 'events that are flagged (recall)', format: percent },
@@ -14,19 +15,25 @@ export const METRICS: Record<MetricName, { label: string; meaning: string; forma
   f1: { label: 'F1', meaning: 'harmonic mean of precision and sensitivity', format: decimals(3) },
 };
 
-// The same bounds as the promotion gate's.
-const [LOWEST_RATIO, HIGHEST_RATIO] = [0.8, 1.25];
+export function beatsChance({ auc }: Metrics): boolean {
+  return auc.low >= LEAST_AUC;
+}
 
 /** What is clearly wrong with the size of the risks, if anything. */
-export function calibrationFault({ observedToExpected, calibrationSlope }: Metrics): string | undefined {
-  if (observedToExpected.high < LOWEST_RATIO) return 'too high';
-  if (observedToExpected.low > HIGHEST_RATIO) return 'too low';
-  if (calibrationSlope.high < LOWEST_RATIO) return 'too extreme';
-  if (calibrationSlope.low > HIGHEST_RATIO) return 'too close together';
+export function calibrationFault(metrics: Metrics): string | undefined {
+  const { observedToExpected, calibrationSlope } = metrics;
+  if (observedToExpected.high < CALIBRATED.low) return 'too high';
+  if (observedToExpected.low > CALIBRATED.high) return 'too low';
+  // Risks that are all nearly alike, and rightly so, have a slope of 0 or less.
+  if (!beatsChance(metrics)) return undefined;
+  if (calibrationSlope.high < CALIBRATED.low) return 'too extreme';
+  if (calibrationSlope.low > CALIBRATED.high) return 'too close together';
   return undefined;
 }
 
 /** Whether the intervals rule out an error that would matter. */
 export function isCalibrated({ observedToExpected, calibrationSlope }: Metrics): boolean {
-  return [observedToExpected, calibrationSlope].every(({ low, high }) => low >= LOWEST_RATIO && high <= HIGHEST_RATIO);
+  return [observedToExpected, calibrationSlope].every(
+    ({ low, high }) => low >= CALIBRATED.low && high <= CALIBRATED.high,
+  );
 }

@@ -63,7 +63,13 @@ export function columns(items: Content[], size: 'wide' | 'narrow' = 'wide'): Htm
   return html`<div class="columns ${size}">${items}</div>`;
 }
 
-/** Closed until the reader asks for it. */
-export function folded(summary: string, body: Content): Html {
-  return html`<details><summary>${summary}</summary>${body}</details>`;
+/** Shows the first items, and folds the rest away on screen. */
+export function firstAndRest<Item>(
+  items: Item[],
+  most: number,
+  show: (part: Item[], isRest: boolean) => Content,
+): Html {
+  const rest = items.slice(most);
+  return html`${show(items.slice(0, most), false)}
+${rest.length > 0 && html`<details><summary>The other ${rest.length}</summary>${show(rest, true)}</details>`}`;
 }

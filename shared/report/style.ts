@@ -15,13 +15,13 @@ a, summary { color: var(--blue); }
 summary { margin: 0.8rem 0; cursor: pointer; }
 code, pre { font: 0.85em/1.45 ui-monospace, Menlo, Consolas, monospace; overflow-wrap: anywhere; }
 pre { margin: 0; white-space: pre-wrap; }
-nav { display: flex; flex-wrap: wrap; gap: 0.3rem 1.2rem; margin-top: 1.4rem; font-size: 0.9rem; }
+nav { display: flex; flex-wrap: wrap; gap: 0.3rem 1rem; margin-top: 1.4rem; font-size: 0.85rem; }
 .kicker { margin: 0; color: var(--blue); font-size: 0.9rem; font-weight: 600; }
 .note, small { color: var(--muted); font-size: 0.85rem; }
 .verdict { margin: 1.2rem 0; padding: 1rem 1.2rem; border-left: 4px solid var(--blue); background: var(--wash); }
 .verdict.doubtful { border-color: var(--warn); background: #fdf5ec; }
 .verdict h2 { margin: 0 0 0.5rem; padding: 0; border: 0; font-size: 1.2rem; }
-.verdict dl { display: grid; grid-template-columns: 9rem minmax(0, 1fr); gap: 0.45rem 1rem; margin: 0.7rem 0 0; }
+.verdict dl { display: grid; grid-template-columns: 10rem minmax(0, 1fr); gap: 0.45rem 1rem; margin: 0.7rem 0 0; }
 .verdict dt { font-weight: 600; }
 .verdict dd, .verdict ul { margin: 0; }
 .verdict ul { padding-left: 1.1rem; }
@@ -47,7 +47,8 @@ tbody th, .prose td { max-width: 34rem; }
 tr > :first-child { padding-left: 0; text-align: left; }
 tr > :last-child { padding-right: 0; }
 th small { display: block; font-weight: 400; }
-td small { white-space: nowrap; }
+.figures td { white-space: nowrap; }
+.crowded td small { display: block; }
 td[colspan] { color: var(--muted); }
 .prose th, .prose td { text-align: left; }
 .prose tbody th { width: 11rem; font-weight: 600; }
@@ -57,6 +58,7 @@ td[colspan] { color: var(--muted); }
 mark { padding: 0 0.25rem; border-radius: 3px; background: #fdebd3; color: #6e2f00; font-weight: 600; }
 .bars { display: grid; grid-template-columns: fit-content(45%) 1fr auto; gap: 0.25rem 0.6rem; align-items: center;
   margin-top: 0.6rem; font-size: 0.85rem; font-variant-numeric: tabular-nums; }
+.narrow .bars { grid-template-columns: 44% 1fr 3.2em; }
 .bars > * { overflow-wrap: anywhere; }
 .bars > :nth-child(3n) { text-align: right; white-space: nowrap; }
 .track { height: 0.75rem; background: var(--wash); }
@@ -70,7 +72,15 @@ mark { padding: 0 0.25rem; border-radius: 3px; background: #fdebd3; color: #6e2f
   .tiles { grid-template-columns: repeat(2, minmax(0, 1fr)); }
   table { font-size: 0.82rem; }
   th, td { padding: 0.3rem; }
-  td small { display: block; font-size: 0.72rem; }
+  table small { display: block; font-size: 0.72rem; }
+  tbody th { overflow-wrap: anywhere; }
+  .cards table, .cards caption, .cards tbody { display: block; }
+  .cards thead, .cards td:empty { display: none; }
+  .cards tr { display: grid; grid-template-columns: repeat(3, 1fr); padding: 0.4rem 0; border-top: 1px solid var(--rule); }
+  .cards tr > * { padding: 0.1rem 0; border: 0; text-align: left; }
+  .cards tbody th, .cards td[colspan] { grid-column: 1 / -1; }
+  .cards tbody th { font-weight: 600; }
+  .cards td::before { content: attr(data-label); display: block; color: var(--muted); font-size: 0.72rem; white-space: normal; }
   .prose th, .prose td { display: block; padding: 0.3rem 0; }
   .prose tbody th { width: auto; padding-bottom: 0; border: 0; }
   .prose thead { display: none; }
@@ -79,9 +89,10 @@ mark { padding: 0 0.25rem; border-radius: 3px; background: #fdebd3; color: #6e2f
 @media print {
   :root { font-size: 9.5pt; }
   body { max-width: none; padding: 0; }
-  nav, details:not([open]) { display: none; }
+  nav { display: none; }
+  details::details-content { content-visibility: visible; }
   .scroll { overflow: visible; }
   h2, h3, caption, h2 + p, h3 + p { break-after: avoid; }
-  figure, tr, .tiles, .short { break-inside: avoid; }
+  p, figure, tr, .tiles, .short { break-inside: avoid; }
 }
 `;

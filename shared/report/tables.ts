@@ -7,7 +7,7 @@ import { type Content, type Html, html } from './page.ts';
 export type Row = Content[] | { cells: Content[]; look: 'strong' | 'inner' };
 
 export interface Table {
-  /** Unique on its page, since it also names the table's scrolling region. */
+  /** It also names the table's scrolling region. */
   caption: string;
   head: Content[];
   rows: Row[];
@@ -16,25 +16,33 @@ export interface Table {
 }
 
 const MOST_ROWS_KEPT_TOGETHER = 14;
+/** With more columns, a phone shows each row as a card. */
+const MOST_ON_A_PHONE = 3;
+/** With more, an interval goes under its figure at any width. */
+const MOST_ON_ONE_LINE = 6;
 
-function renderRow(row: Row, width: number): Html {
-  const {
-    cells: [first, ...cells],
-    look,
-  } = Array.isArray(row) ? { cells: row, look: undefined } : row;
+function renderRow(row: Row, labels: Content[], width: number): Html {
+  const [first, ...cells] = Array.isArray(row) ? row : row.cells;
   const room = width - cells.length;
-  const wide = (cell: number): Content => cell === cells.length - 1 && room > 1 && html` colspan="${room}"`;
-  return html`<tr${look && html` class="${look}"`}><th scope="row">${first}</th>${cells.map(
-    (content, cell) => html`<td${wide(cell)}>${content}</td>`,
-  )}</tr>\n`;
+  const data = cells.map((content, cell) => {
+    const label = labels[cell + 1] && html` data-label="${labels[cell + 1]}"`;
+    return html`<td${cell === cells.length - 1 && room > 1 ? html` colspan="${room}"` : label}>${content}</td>`;
+  });
+  return html`<tr${!Array.isArray(row) && html` class="${row.look}"`}><th scope="row">${first}</th>${data}</tr>\n`;
 }
 
 export function table({ caption, head, rows, prose }: Table): Html {
-  const short = !prose && rows.length <= MOST_ROWS_KEPT_TOGETHER;
-  return html`<div class="scroll${short && ' short'}" role="group" aria-label="${caption}" tabindex="0">
-<table${prose && html` class="prose"`}><caption>${caption}</caption>
+  const asCards = head.length > MOST_ON_A_PHONE && head.every((title) => typeof title === 'string');
+  const looks = [
+    prose ? 'prose' : 'figures',
+    asCards && 'cards',
+    head.length > MOST_ON_ONE_LINE && 'crowded',
+    !prose && rows.length <= MOST_ROWS_KEPT_TOGETHER && 'short',
+  ];
+  return html`<div class="scroll ${looks.filter(Boolean).join(' ')}" role="group" aria-label="${caption}" tabindex="0">
+<table><caption>${caption}</caption>
 <thead><tr>${head.map((title) => html`<th scope="col">${title}</th>`)}</tr></thead>
-<tbody>${rows.map((row) => renderRow(row, head.length))}</tbody></table></div>`;
+<tbody>${rows.map((row) => renderRow(row, asCards ? head : [], head.length))}</tbody></table></div>`;
 }
 
 /** A figure with its interval in smaller type. */

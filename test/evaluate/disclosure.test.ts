@@ -43,12 +43,18 @@ test('no two thresholds enclose only a few patients', () => {
 describe('the cohort table', () => {
   const outcome = Uint8Array.from(range(120), (row) => Number(row < 21));
   const column = (value) => Float64Array.from(range(120), value);
-  const [age, rare, smoking] = describeCohort({
-    fields: [numberField('age'), numberField('rare'), categoryField('smoking', ['no', 'yes'])],
+  const [age, rare, smoking, admissions] = describeCohort({
+    fields: [
+      numberField('age'),
+      numberField('rare'),
+      categoryField('smoking', ['no', 'yes']),
+      numberField('admissions'),
+    ],
     columns: [
       column((row) => row),
-      column((row) => (row < 15 ? Number.NaN : 7.123456)),
+      column((row) => (row < 15 ? Number.NaN : row)),
       column((row) => Number(row === 0 || row >= 100)),
+      column((row) => (row < 8 ? row : 0)),
     ],
     outcome,
     groups: range(120),
@@ -58,6 +64,10 @@ describe('the cohort table', () => {
     expect(age.withEvent.quartiles).toEqual([5, 10, 15]);
     expect(age.withoutEvent.quartiles).toEqual([45.5, 70, 94.5]);
     expect([rare.missing, rare.withEvent.missing]).toEqual([15, 15]);
+  });
+
+  test('counts the exceptions where a number mostly has one value', () => {
+    expect(admissions).toMatchObject({ levels: ['0', 'not 0'], withEvent: { counts: [14, 7] } });
   });
 
   test('shows nothing that rests on a few patients', () => {

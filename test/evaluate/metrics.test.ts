@@ -42,7 +42,10 @@ describe('against rms and pROC', () => {
   });
 
   test("the paired difference in AUC has DeLong's interval", () => {
-    expectEstimate(assessBaseline(scoredOf(cohort.outcome, cohort.rival), assessed, resamples).aucGain, r.aucGain);
+    expectEstimate(
+      assessBaseline(scoredOf(cohort.outcome, cohort.rival), assessed, resamples).aucDifference,
+      r.aucDifference,
+    );
   });
 
   test('net benefit follows its formula', () => {

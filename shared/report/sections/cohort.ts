@@ -3,11 +3,13 @@ import type { Described, Distribution } from '../../evaluate/describe.ts';
 import type { Count } from '../../evaluate/disclosure.ts';
 import type { Shift } from '../../evaluate/shift.ts';
 import type { FieldProfile } from '../../model/model.ts';
+import { counted } from '../../table/messages.ts';
 import type { Figures, ValidationFigures } from '../figures.ts';
-import { countText, decimals, grouped, percent, plural, signed, withUnit } from '../format.ts';
-import { type Content, html, note, type Section } from '../page.ts';
+import { countText, decimals, grouped, percent, signed, withUnit } from '../format.ts';
+import { type Content, firstAndRest, html, note, type Section } from '../page.ts';
 import { explained, type Row, table } from '../tables.ts';
 
+const MOST_PREDICTORS = 25;
 const NOTABLE_SHIFT = 0.2;
 
 function countCell(count: Count, rows: number): Content {
@@ -39,17 +41,19 @@ export function cohortSection({ data, cohort }: Figures): Section {
   const totals = [data.events, data.rows - data.events];
   const missing = sum(cohort.map((predictor) => predictor.missing));
   const excluded = data.excluded.map(({ name, reason }) => `${name} (${reason})`).join(', ');
-  const body = html`<p>${plural(data.rows, 'row')}, ${grouped(data.events)} with the event (${percent(data.events / data.rows)}), and ${plural(cohort.length, 'predictor')} with ${plural(missing, 'missing value')}.
+  const byOutcome = (caption: string, predictors: Described[]): Content =>
+    table({
+      caption,
+      head: [
+        'Predictor',
+        explained('With the event', counted(totals[0], 'row')),
+        explained('Without', counted(totals[1], 'row')),
+      ],
+      rows: predictors.flatMap((predictor) => predictorRows(predictor, totals)),
+    });
+  const body = html`<p>${counted(data.rows, 'row')}, ${grouped(data.events)} with the event (${percent(data.events / data.rows)}), and ${counted(cohort.length, 'predictor')} with ${counted(missing, 'missing value')}.
 ${excluded && `Left out: ${excluded}.`}</p>
-${table({
-  caption: 'Predictors by outcome',
-  head: [
-    'Predictor',
-    explained('With the event', plural(totals[0], 'row')),
-    explained('Without', plural(totals[1], 'row')),
-  ],
-  rows: cohort.flatMap((predictor) => predictorRows(predictor, totals)),
-})}
+${firstAndRest(cohort, MOST_PREDICTORS, (part, isRest) => byOutcome(isRest ? 'Further predictors' : 'Predictors by outcome', part))}
 ${note('Numbers are medians with their quartiles; categories are counts. A count under five is hidden, and the largest count beside it is then a range, so that no patient can be singled out.')}`;
   return { id: 'cohort', title: 'The cohort', body };
 }
@@ -76,12 +80,12 @@ function shiftRow({ name, levels, training, here, difference, outsideRange }: Sh
 
 export function shiftSection({ shift, training, data }: ValidationFigures): Section {
   const bySize = shift.toSorted((a, b) => Math.abs(b.difference ?? 0) - Math.abs(a.difference ?? 0));
-  const body = html`<p>The event rate is ${percent(data.events / data.rows)} here, and was ${percent(training.events / training.rows)} in the ${plural(training.rows, 'training row')}.</p>
+  const body = html`<p>The event rate is ${percent(data.events / data.rows)} here, and was ${percent(training.events / training.rows)} in the ${counted(training.rows, 'training row')}.</p>
 ${table({
   caption: 'Inputs here and in training, largest difference first',
-  head: ['Input', 'Training', 'Here', 'Standardised difference', 'Missing', 'Beyond the training range'],
+  head: ['Input', 'Training', 'Here', 'Difference', 'Missing', 'Out of range'],
   rows: bySize.map(shiftRow),
 })}
-${note(`Numbers are means; a category shows the level that differs most. The standardised difference is in standard deviations, and is marked from ${NOTABLE_SHIFT}.`)}`;
+${note(`Numbers are means; a category shows the level that differs most. The difference is in standard deviations, and is marked from ${NOTABLE_SHIFT}. Out of range are values beyond any seen in training.`)}`;
   return { id: 'shift', title: 'Differences from training', body };
 }

@@ -2,7 +2,7 @@ import type { Effect } from '../../evaluate/effects.ts';
 import { barChart, lineChart } from '../charts.ts';
 import type { Figures } from '../figures.ts';
 import { decimals, percent, shortPercent, withUnit } from '../format.ts';
-import { type Content, columns, folded, type Html, html, note, type Section } from '../page.ts';
+import { type Content, columns, firstAndRest, type Html, html, note, type Section } from '../page.ts';
 
 const MOST_SHOWN = 12;
 
@@ -23,13 +23,13 @@ function effectChart(effect: Effect, top: number): Html {
 
 export function effectsSection({ effects }: Figures): Section {
   const top = 1.1 * Math.max(0.001, ...effects.map(({ points }) => Math.max(...points.map(({ risk }) => risk))));
-  const charts = (part: Effect[], title: string): Content => {
+  const charts = (part: Effect[], isRest: boolean): Content => {
     const varied = part.filter((effect) => effect.points.length > 1);
     // Curves and bars differ in height, so each kind keeps to its own rows.
     const kinds = ['number', 'string'].map((kind) => varied.filter(({ points }) => typeof points[0].value === kind));
     return [
       barChart({
-        title,
+        title: isRest ? 'Importance, continued' : 'Importance',
         bars: part.map(({ name, importance }) => ({ label: name, value: importance })),
         full: effects[0].importance,
         format: (share) => decimals(2)(100 * share),
@@ -45,9 +45,7 @@ export function effectsSection({ effects }: Figures): Section {
       ),
     ];
   };
-  const rest = effects.slice(MOST_SHOWN);
   const body = html`<p>These charts describe the model, not causes: changing a predictor need not change a patient’s real risk.</p>
-${charts(effects.slice(0, MOST_SHOWN), rest.length > 0 ? `Importance, the first ${MOST_SHOWN} of ${effects.length}` : 'Importance')}
-${rest.length > 0 && folded(`The other ${rest.length}`, charts(rest, 'Importance of the others'))}`;
+${firstAndRest(effects, MOST_SHOWN, charts)}`;
   return { id: 'effects', title: 'What drives the risk', body };
 }

@@ -2,8 +2,8 @@ import type { Selection } from '../../core/held-out.ts';
 import type { EnsembleFigures } from '../../evaluate/ensemble.ts';
 import { barChart, lineChart, type Series } from '../charts.ts';
 import type { TrainingFigures } from '../figures.ts';
-import { decimals, signed } from '../format.ts';
-import { type Content, columns, folded, type Html, html, note, type Section } from '../page.ts';
+import { decimals, methodName, signed } from '../format.ts';
+import { type Content, columns, firstAndRest, type Html, html, note, type Section } from '../page.ts';
 import { estimateCell, explained, type Row, table } from '../tables.ts';
 
 const MOST_BARS = 16;
@@ -11,7 +11,7 @@ const MOST_BARS = 16;
 function memberTable({ ensemble, performance, logistic }: TrainingFigures): Html {
   const quality = ({ auc, brier }: EnsembleFigures['stack']): Content[] => [
     estimateCell(auc, decimals(3)),
-    estimateCell(brier, decimals(4)),
+    decimals(4)(brier.value),
   ];
   const members = ensemble.members.map(
     (member): Row => [
@@ -34,7 +34,10 @@ function memberTable({ ensemble, performance, logistic }: TrainingFigures): Html
 
 function stageTable({ ensemble, settings }: TrainingFigures): Content {
   if (ensemble.stages.length === 0) return undefined;
-  const titles = { resampling: `Resampling (${settings.resampler})`, selection: `Selection (${settings.selector})` };
+  const titles = {
+    resampling: `Resampling (${methodName(settings.resampler)})`,
+    selection: `Selection (${methodName(settings.selector)})`,
+  };
   const rows = ensemble.stages.map(({ stage, member, gain, ...auc }): Row => {
     const label = ensemble.members.find(({ name }) => name === member)?.label ?? member;
     const finding = gain.low > 0 ? 'A gain' : gain.high < 0 ? 'A loss' : 'No clear change';
@@ -46,11 +49,11 @@ ${note('One member was trained with and without the stage, on the same folds. Th
 }
 
 /** The best cost after each round, for each fold's search and for the last, which is the served model's. */
-export function convergenceChart(selections: Pick<Selection, 'convergence'>[], lastLabel = 'This model'): Content {
+function convergenceChart(selections: Selection[]): Content {
   if (selections.every(({ convergence }) => convergence.length < 2)) return undefined;
   const series = selections.toReversed().map(
     ({ convergence }, place): Series => ({
-      label: [lastLabel, 'Each fold'][place],
+      label: ['This model', 'Each fold'][place],
       colour: place === 0 ? 0 : 5,
       points: convergence.map((value, round) => ({ x: round + 1, value })),
     }),
@@ -65,17 +68,15 @@ export function convergenceChart(selections: Pick<Selection, 'convergence'>[], l
 }
 
 function chosenChart({ ensemble: { chosen }, settings: { folds } }: TrainingFigures): Html {
-  const chart = (title: string, part: typeof chosen, reading?: string): Html =>
+  const chart = (part: typeof chosen, isRest: boolean): Html =>
     barChart({
-      title,
+      title: isRest ? 'Columns chosen less often' : 'Folds that chose each column',
       bars: part.map((column) => ({ label: `${column.name}${column.served ? ' ✓' : ''}`, value: column.folds })),
       full: folds,
       format: (count) => `${count} of ${folds}`,
-      note: reading,
+      note: '✓ marks the columns selected for this model. A column that only some folds chose is not a firm finding.',
     });
-  const rest = chosen.slice(MOST_BARS);
-  return html`<div>${chart('Folds that chose each column', chosen.slice(0, MOST_BARS), '✓ marks the columns selected for this model. A column that only some folds chose is not a firm finding.')}
-${rest.length > 0 && folded(`The other ${rest.length}`, chart('Columns chosen less often', rest))}</div>`;
+  return html`<div>${firstAndRest(chosen, MOST_BARS, chart)}</div>`;
 }
 
 export function ensembleSection(figures: TrainingFigures): Section {

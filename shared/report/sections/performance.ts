@@ -10,6 +10,9 @@ import { confusionTable, estimateCell, explained, table } from '../tables.ts';
 
 const perThousand: Format = (share) => decimals(1)(1000 * share);
 
+type Curve = 'roc' | 'precisionRecall' | 'netBenefit';
+type Lines = Pick<Baseline, Curve> & { labels: [own: string, other: string] };
+
 /** The columns of the metrics table, and the lines that the charts draw beside the model's. */
 function rivals(figures: Figures): { metrics: [string, Metrics][]; lines?: Lines } {
   if (figures.kind === 'training') {
@@ -20,26 +23,24 @@ function rivals(figures: Figures): { metrics: [string, Metrics][]; lines?: Lines
         ['This model', performance.metrics],
         [label, logistic.metrics],
       ],
-      lines: { label, ...logistic },
+      lines: { labels: ['This model', label], ...logistic },
     };
   }
   const { without } = figures.overlap;
-  const inTraining: [string, Metrics] = ['In training (nested)', figures.training.metrics];
+  const inTraining: [string, Metrics] = ['In training', figures.training.metrics];
   if (!without) return { metrics: [['This cohort', figures.performance.metrics], inTraining] };
   const label = 'New patients only';
   const netBenefit = without.thresholds.map((row) => ({ x: row.threshold, value: row.netBenefit.value }));
   return {
     metrics: [['All rows', figures.performance.metrics], [label, without.metrics], inTraining],
-    lines: { label, roc: without.roc, precisionRecall: without.precisionRecall, netBenefit },
+    lines: { labels: ['All rows', label], roc: without.roc, precisionRecall: without.precisionRecall, netBenefit },
   };
 }
 
-type Lines = Pick<Baseline, 'roc' | 'precisionRecall' | 'netBenefit'> & { label: string };
-
-function bothLines(own: Point[], lines: Lines | undefined, curve: Exclude<keyof Lines, 'label'>): Series[] {
+function bothLines(own: Point[], lines: Lines | undefined, curve: Curve): Series[] {
   return [
-    { label: 'This model', points: own },
-    { label: lines?.label, points: lines?.[curve] ?? [] },
+    { label: lines?.labels[0] ?? 'This model', points: own },
+    { label: lines?.labels[1], points: lines?.[curve] ?? [] },
   ];
 }
 
@@ -99,7 +100,7 @@ export function performanceSection(figures: Figures): Section {
   const { metrics, lines } = rivals(figures);
   const method =
     figures.kind === 'training'
-      ? `Every patient was scored by a model that was built from start to end without them, in ${figures.settings.folds} folds. The intervals take those models as given, so they leave out how much another training table would change them. Against logistic regression, the AUC differs by ${withInterval(figures.logistic.aucGain, signed(3))} and the Brier score is better by ${withInterval(figures.logistic.brierGain, signed(4))}.`
+      ? `Every patient was scored by a model that was built from start to end without them, in ${figures.settings.folds} folds. The intervals take those models as given, so they leave out how much another training table would change them. Against logistic regression, the AUC differs by ${withInterval(figures.logistic.aucDifference, signed(3))} and the Brier score by ${withInterval(figures.logistic.brierDifference, signed(4))}.`
       : 'Every patient was scored by the saved model.';
   const body = html`${table({
     caption: 'Measures, with 95% intervals',
@@ -140,11 +141,11 @@ ${
   rows.length > 0
     ? table({
         caption: 'Other thresholds',
-        head: ['Threshold', 'Flagged', 'Sensitivity', 'Specificity', 'Precision', 'Net benefit per 1,000'],
+        head: ['Threshold', 'Flagged', 'Sensitivity', 'Specificity', 'Precision', 'Net benefit'],
         rows,
       })
     : html`<p>The risks are too few or too alike for a table of thresholds.</p>`
 }
-${note('A threshold of 10% says that one caught event is worth nine false alarms. That is a clinical choice, which the data cannot make.')}`;
+${note('Net benefit is per 1,000 patients. A threshold of 10% says that one caught event is worth nine false alarms. That is a clinical choice, which the data cannot make.')}`;
   return { id: 'thresholds', title: 'Thresholds', body };
 }

@@ -26,17 +26,7 @@ export function subgroupSection({ subgroups }: Figures): Section {
   const tables = subgroups.map(({ column, groups }) =>
     table({
       caption: `By ${column}`,
-      head: [
-        'Group',
-        'Rows',
-        'Events',
-        'Mean risk',
-        'AUC',
-        'Observed/ expected',
-        'Slope',
-        'Sensitivity',
-        'Specificity',
-      ],
+      head: ['Group', 'Rows', 'Events', 'Mean risk', 'AUC', 'Obs./expected', 'Slope', 'Sensitivity', 'Specificity'],
       rows: groups.map(subgroupRow),
     }),
   );

@@ -1,8 +1,9 @@
+import { counted } from '../../table/messages.ts';
 import type { Figures, TrainingFigures, ValidationFigures } from '../figures.ts';
-import { decimals, grouped, percent, plural, shortPercent, withInterval } from '../format.ts';
+import { decimals, grouped, methodName, percent, shortPercent, withInterval } from '../format.ts';
 import { type Html, html, type Section } from '../page.ts';
 import { table } from '../tables.ts';
-import { predicted } from './verdict.ts';
+import { cohortSize, predicted } from './verdict.ts';
 
 /** An item's number and topic, what the run knows of it, and what only the authors can supply. */
 type Item = [number: string, topic: string, known: string, needed?: string];
@@ -11,7 +12,7 @@ function commonItems(figures: Figures): Item[] {
   const { data, outcome, performance, subgroups, warnings } = figures;
   const { metrics } = performance;
   const task = figures.kind === 'training' ? 'Development and internal validation' : 'Evaluation in another cohort';
-  const size = `${plural(data.rows, 'row')} of ${plural(performance.patients, 'patient')}; ${grouped(data.events)} with the event and ${grouped(data.rows - data.events)} without.`;
+  const size = `${cohortSize(performance)}; ${grouped(data.events)} with the event and ${grouped(data.rows - data.events)} without.`;
   const split = subgroups.map(({ column }) => column).join(', ');
   const incomplete = figures.cohort.filter(({ missing }) => missing > 0).length;
   const tooSmall = warnings.find(({ code }) => code === 'too-few-events')?.message ?? '';
@@ -25,7 +26,7 @@ function commonItems(figures: Figures): Item[] {
     [
       '7',
       'Data preparation',
-      `One audit for all rows, with ${plural(warnings.length, 'finding')} (see the verdict). ${plural(data.excluded.length, 'column')} left out.`,
+      `One audit for all rows, with ${counted(warnings.length, 'finding')} (see the verdict). ${counted(data.excluded.length, 'column')} left out.`,
       'any cleaning before the upload.',
     ],
     [
@@ -37,15 +38,17 @@ function commonItems(figures: Figures): Item[] {
     [
       '9',
       'Predictors',
-      `${plural(figures.cohort.length, 'column')}, listed under The cohort.`,
+      `${counted(figures.cohort.length, 'column')}, listed under The cohort.`,
       'why these, and how and when each was measured. Each must be known at the time of prediction.',
     ],
     ['10', 'Sample size', `Every usable row was used. ${tooSmall}`, 'how the size of the study was decided.'],
     [
       '11',
       'Missing data',
-      `${plural(incomplete, 'predictor')} had missing values. ${imputation(figures)}`,
-      'why values are missing.',
+      incomplete > 0
+        ? `${counted(incomplete, 'predictor')} had missing values. ${imputation(figures)}`
+        : 'The predictors had no missing values.',
+      incomplete > 0 ? 'why values are missing.' : 'whether gaps were filled or dropped before the upload.',
     ],
     [
       '12d',
@@ -126,13 +129,13 @@ function trainingItems({ settings, ensemble, threshold, data, version }: Trainin
     [
       '12c',
       'Model',
-      `Members: ${members}. They were calibrated, stacked with non-negative weights and joined by a ${settings.voting} vote. The selector (${settings.selector}) kept ${selected} of ${ensemble.chosen.length} columns for the members that use it. ${settings.gridSearch ? 'Grids of settings were searched inside the folds.' : 'No grid of settings was searched.'}`,
+      `Members: ${members}. They were calibrated, stacked with non-negative weights and joined by a ${settings.voting} vote. The selector (${methodName(settings.selector)}) kept ${selected} of ${ensemble.chosen.length} columns for the members that use it. ${settings.gridSearch ? 'Grids of settings were searched inside the folds.' : 'No grid of settings was searched.'}`,
     ],
     [
       '13',
       'Class imbalance',
       resampled
-        ? `Some members learned from resampled training rows (${settings.resampler}). Calibration, the stack and all figures use real patients only.`
+        ? `Some members learned from resampled training rows (${methodName(settings.resampler)}). Calibration, the stack and all figures use real patients only.`
         : 'No resampling was used.',
     ],
     [
@@ -149,7 +152,7 @@ function trainingItems({ settings, ensemble, threshold, data, version }: Trainin
     [
       '21',
       'Size of each analysis',
-      `The saved model learned from ${plural(data.rows, 'row')} with ${plural(data.events, 'event')}; each fold's model from ${settings.folds - 1} in ${settings.folds} of them.`,
+      `The saved model learned from ${counted(data.rows, 'row')} with ${counted(data.events, 'event')}; each fold's model from ${settings.folds - 1} in ${settings.folds} of them.`,
     ],
     [
       '22',
@@ -163,7 +166,7 @@ function trainingItems({ settings, ensemble, threshold, data, version }: Trainin
 function validationItems({ version, training, data, overlap }: ValidationFigures): Item[] {
   const shared =
     overlap.rows > 0
-      ? `${plural(overlap.rows, 'row')} match training patients.`
+      ? `${counted(overlap.rows, 'row')} match training patients.`
       : 'No overlap beyond chance was found.';
   return [
     ['12f', 'Updating', 'The model was neither refitted nor recalibrated.'],
@@ -178,7 +181,7 @@ function validationItems({ version, training, data, overlap }: ValidationFigures
     [
       '21',
       'Size of each analysis',
-      `Training: ${plural(training.rows, 'row')}, ${plural(training.events, 'event')}. Evaluation: ${plural(data.rows, 'row')}, ${plural(data.events, 'event')}.`,
+      `Training: ${counted(training.rows, 'row')}, ${counted(training.events, 'event')}. Evaluation: ${counted(data.rows, 'row')}, ${counted(data.events, 'event')}.`,
     ],
     ['24', 'Results of updating', 'None, as the model was not updated.'],
   ];
