@@ -20,7 +20,7 @@ export interface Explainer {
   explain(values: Float64Array): Explanation;
   /** The same work, pausing after each short step so that a server can attend to other callers. */
   explainInSteps(values: Float64Array): Generator<void, Explanation>;
-  /** How many rows one explanation scores. */
+  /** The most rows that one explanation scores. */
   rowsPerPatient: number;
 }
 
@@ -29,44 +29,52 @@ export function createExplainer(model: Pick<TrainedModel, 'background'>, scorer:
   const { background } = model;
   const { width } = background;
   const { featuresOfField } = scorer;
-  const { plan, approximate } = planCoalitions(featuresOfField.length, background.rows);
-  const referenceRisks = scorer.risksOfFeatures(background).slice();
+  const { draws, seriesOf, approximate } = planCoalitions(featuresOfField.length, background.rows);
+  const mostCoalitions = seriesOf(draws[0].order).last + 1;
+  const references = Array.from({ length: background.rows }, (_, row) =>
+    background.values.subarray(row * width, (row + 1) * width),
+  );
+  const referenceRisks = scorer.risksOfFeatures(background);
   const baseline = mean(referenceRisks);
 
-  function mix(patient: Float32Array, series: Series, first: number, count: number): Matrix {
-    const rows = createMatrix(count, width);
-    const reference = background.values.subarray(series.reference * width, (series.reference + 1) * width);
-    for (let row = 0; row < count; row++) {
-      rows.values.set(reference, row * width);
-      for (let field = 0; field < featuresOfField.length; field++) {
-        if (!series.includes(first + row, field)) continue;
-        for (const feature of featuresOfField[field]) rows.values[row * width + feature] = patient[feature];
+  function mix(patient: Float32Array, reference: Float32Array, series: Series, first: number): Matrix {
+    const mixed = createMatrix(Math.min(ROWS_PER_STEP, series.last - first), width);
+    const { players } = series;
+    for (let row = 0; row < mixed.rows; row++) {
+      mixed.values.set(reference, row * width);
+      for (let place = 0; place < players.length; place++) {
+        if (!series.includes(first + row, place)) continue;
+        for (const feature of featuresOfField[players[place]]) mixed.values[row * width + feature] = patient[feature];
       }
     }
-    return rows;
+    return mixed;
   }
 
   function* explainInSteps(values: Float64Array): Generator<void, Explanation> {
-    const patient = scorer.prepare(Array.from(values, (value) => [value]));
+    const prepared = scorer.prepare(Array.from(values, (value) => [value]));
+    const patient = prepared.values;
+    const [risk] = scorer.risksOfFeatures(prepared);
     const shares = new Float64Array(featuresOfField.length);
-    const { last } = plan[0];
-    const risks = new Float64Array(last + 1);
-    risks[last] = scorer.risksOfFeatures(patient)[0];
-    for (const series of plan) {
-      risks[0] = referenceRisks[series.reference];
-      for (let first = 1; first < last; first += ROWS_PER_STEP) {
-        const rows = mix(patient.values, series, first, Math.min(ROWS_PER_STEP, last - first));
-        risks.set(scorer.risksOfFeatures(rows), first);
+    const risks = new Float64Array(mostCoalitions);
+    for (const draw of draws) {
+      const reference = references[draw.reference];
+      // A field in which the two agree changes no coalition's risk, so leaving it out changes no Shapley value.
+      const differs = (field: number): boolean => featuresOfField[field].some((at) => patient[at] !== reference[at]);
+      const series = seriesOf(draw.order.filter(differs));
+      risks[0] = referenceRisks[draw.reference];
+      risks[series.last] = risk;
+      for (let first = 1; first < series.last; first += ROWS_PER_STEP) {
+        risks.set(scorer.risksOfFeatures(mix(patient, reference, series, first)), first);
         yield;
       }
       series.credit(risks, shares);
     }
-    return { baseline, contributions: shares.map((share) => share / plan.length), approximate };
+    return { baseline, contributions: shares.map((share) => share / draws.length), approximate };
   }
 
   return {
     explainInSteps,
-    rowsPerPatient: plan.length * (plan[0].last - 1) + 1,
+    rowsPerPatient: draws.length * (mostCoalitions - 2) + 1,
     explain(values) {
       const steps = explainInSteps(values);
       let step = steps.next();

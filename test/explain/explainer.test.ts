@@ -3,6 +3,11 @@ import { describe, expect, it } from 'vitest';
 import { sigmoid, sum } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { createExplainer } from '../../shared/explain/explainer.ts';
+import { createScorer } from '../../shared/model/scorer.ts';
+import { scratchFolders } from '../support/cli.ts';
+import { trainSample } from '../support/served.ts';
+
+const scratch = scratchFolders();
 
 /** A model whose risk is `riskOf(features)`. Field `n` has `widths[n]` features, which are multiples of its value. */
 function modelOf(widths, references, riskOf) {
@@ -77,6 +82,21 @@ describe('exact explanations', () => {
     });
     fc.assert(property, { seed: 1, numRuns: 30 });
   });
+
+  it('match brute force on a trained ensemble', async () => {
+    const { model } = await trainSample(scratch(), { predictors: ['age', 'work_type', 'bmi', 'hypertension'] });
+    const scorer = createScorer(model);
+    const { rows, width, values } = model.background;
+    const patient = Float64Array.from(model.fields, ({ seen }) => seen?.[1] ?? 1);
+    // For brute force, a field's value is the list of its features.
+    const byField = (row) => scorer.featuresOfField.map((features) => features.map((feature) => row[feature]));
+    const risk = (row) => scorer.risksOfFeatures({ rows: 1, width, values: Float32Array.from(row.flat()) })[0];
+    const references = Array.from({ length: rows }, (_, row) => byField(values.subarray(row * width)));
+    const expected = bruteForce(risk, references, byField(scorer.prepare([...patient].map((value) => [value])).values));
+    const { contributions } = createExplainer(model, scorer).explain(patient);
+    expect([...contributions]).toEqual(expected.map((value) => expect.closeTo(value, 12)));
+    expect(Math.max(...contributions)).toBeGreaterThan(0.1);
+  });
 });
 
 describe.each([1, 10, 11, 101])('with %i fields', (fields) => {
@@ -97,6 +117,15 @@ describe.each([1, 10, 11, 101])('with %i fields', (fields) => {
     explain(patient);
     expect(counter.rows).toBe(explainer.rowsPerPatient);
     expect(counter.rows).toBeLessThanOrEqual(30_001);
+  });
+
+  it('a field in which the patient equals every reference gets nothing and costs nothing', () => {
+    const alike = references.map((reference) => reference.with(0, patient[0]));
+    const shared = modelOf(ones(fields), alike, tangled);
+    shared.counter.rows = 0;
+    const { baseline, contributions } = shared.explain(patient);
+    expect([contributions[0], baseline + sum(contributions)]).toEqual([0, expect.closeTo(shared.risk(patient), 12)]);
+    expect(shared.counter.rows).toBeLessThan(Math.max(2, explainer.rowsPerPatient));
   });
 
   it('two explanations that take turns do not disturb each other', () => {
