@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { createApp } from '../../shared/api/app.ts';
 import { sum } from '../../shared/core/numbers.ts';
@@ -67,6 +68,19 @@ describe('predictions', () => {
     expect(baseline + sum(Object.values(contributions))).toBeCloseTo(explained.risk, 9);
     expect(contributions.age).toBeGreaterThan(0);
     expect(approximate).toBe(false);
+  });
+
+  it('go on during a large explained batch, which stops when its caller leaves', async () => {
+    const { explainedPatients } = (await get('/v1/models/default')).body.limits;
+    const caller = new AbortController();
+    const body = JSON.stringify({ patients: patients.slice(0, explainedPatients), explain: true });
+    const batch = send(body, app, { signal: caller.signal });
+    for (let turn = 0; turn < 3; turn++) {
+      await setImmediate();
+      expect((await post({ patients: [patient] })).status).toBe(200);
+    }
+    caller.abort();
+    expect((await batch).body.detail).toContain('closed the connection');
   });
 
   it('treat odd column names as plain names', async () => {
