@@ -25,7 +25,7 @@ export function showPatientForm(description: ModelDescription): void {
   fill(
     byId('about-model'),
     `Predicts ${outcomeInWords(model)}. Version ${version} learned from ${count(training.rows)} rows, `,
-    `with an AUC of ${interval(metrics.auc)} on patients that it had not seen.`,
+    `with a held-out AUC of ${interval(metrics.auc)}.`,
   );
   forgetResult();
 }

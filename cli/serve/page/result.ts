@@ -5,6 +5,7 @@ import { percent, points } from './format.ts';
 
 /** Smaller contributions are summed in one last bar. */
 const MOST_BARS = 12;
+const MOST_NAMED = 10;
 
 interface Bar {
   label: string;
@@ -32,7 +33,7 @@ export function resultView(model: ModelDescription, values: Map<string, string |
       element('span', {}, `${flagged ? 'At or above' : 'Below'} the threshold of ${percent(model.threshold)}`),
     ),
     imputed.length > 0 &&
-      notice('warn', `Imputed: ${imputed.join(', ')}`, paragraph('The risk rests on a guess at what was not known.')),
+      notice('warn', `Imputed: ${shortList(imputed)}`, paragraph('The risk rests on a guess at what was not known.')),
     warnings.length > 0 && notice('warn', 'Take care', bullets(warnings)),
     element('h3', {}, 'What moves this risk'),
     chart(largest(bars)),
@@ -44,6 +45,11 @@ export function resultView(model: ModelDescription, values: Map<string, string |
       'They describe the model, not causes: changing a value need not change what happens to the patient.',
     ),
   ];
+}
+
+function shortList(names: string[]): string {
+  const rest = names.length - MOST_NAMED;
+  return names.slice(0, MOST_NAMED).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
 function largest(bars: Bar[]): Bar[] {
