@@ -72,3 +72,9 @@ export function firstAtLeast(sorted: ArrayLike<number>, value: number): number {
   }
   return low;
 }
+
+/** The item of a sorted, non-empty array that is nearest to `value`. */
+export function nearestOf(sorted: ArrayLike<number>, value: number): number {
+  const above = Math.min(firstAtLeast(sorted, value), sorted.length - 1);
+  return above > 0 && value - sorted[above - 1] < sorted[above] - value ? sorted[above - 1] : sorted[above];
+}

@@ -34,7 +34,7 @@ function assemble({
       : prepared.preparation,
     ensemble: combined.ensemble,
     threshold: settings.threshold ?? combined.threshold,
-    background: backgroundOf(prepared.data, combined.risks),
+    background: backgroundOf(prepared.preparation, prepared.data, combined.risks),
     weights: combined.members.map(({ weight }) => weight),
     members: combined.members,
   };

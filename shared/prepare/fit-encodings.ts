@@ -2,6 +2,7 @@ import type { CategoryField, Field } from '../core/cohort.ts';
 import type { Column } from '../core/dataset.ts';
 import { clamp, mean, quantile, standardDeviation } from '../core/numbers.ts';
 import {
+  asUsual,
   type CategoryEncoding,
   type Encoding,
   featuresOf,
@@ -16,10 +17,20 @@ const MAX_SLOTS = 32;
 const MAX_STEPS = 256;
 const VALUES_TO_SET_A_SCALE = 4096;
 const SKEWED = 1;
+/** A column is a score or a count where at most this many values cover this share of its rows. */
+const USUAL = { most: 12, cover: 0.8 };
 
 function skewness(values: Float64Array): number {
   const [centre, spread] = [mean(values), standardDeviation(values)];
   return mean(values.map((value) => ((value - centre) / spread) ** 3));
+}
+
+function usualValues(sorted: Float64Array): number[] | null {
+  const counts = new Map<number, number>();
+  for (const value of sorted) counts.set(value, (counts.get(value) ?? 0) + 1);
+  const usual = [...counts].filter(([, count]) => count >= MIN_LEVEL_ROWS);
+  const covered = usual.reduce((rows, [, count]) => rows + count, 0) / sorted.length;
+  return usual.length <= USUAL.most && covered >= USUAL.cover ? usual.map(([value]) => value) : null;
 }
 
 function fitNumber(measured: Float64Array, feature: number): NumberEncoding {
@@ -36,6 +47,7 @@ function fitNumber(measured: Float64Array, feature: number): NumberEncoding {
     knee: null,
     centre: 0,
     spread: 1,
+    usual: null,
   };
   if (sorted.length === 0) return unscaled;
 
@@ -48,7 +60,9 @@ function fitNumber(measured: Float64Array, feature: number): NumberEncoding {
   const centre = mean(straightened);
   const spread = standardDeviation(straightened);
   const encoding = { ...unscaled, knee, centre, spread: spread > 1e-12 * Math.abs(centre) ? spread : 1 };
-  return { ...encoding, means: [mean(sorted.map((value) => scaleNumber(encoding, value)))] };
+  const scaled = sorted.map((value) => scaleNumber(encoding, value));
+  const fitted = { ...encoding, usual: usualValues(scaled) };
+  return { ...fitted, means: [asUsual(fitted, mean(scaled))] };
 }
 
 function fitCategory({ levels }: CategoryField, measured: Float64Array, feature: number): CategoryEncoding {
@@ -73,6 +87,7 @@ function fitCategory({ levels }: CategoryField, measured: Float64Array, feature:
 }
 
 function stepsOf(encoding: NumberEncoding, measured: Float64Array): Column['steps'] {
+  if (encoding.usual && encoding.usual.length > 1) return Float32Array.from(encoding.usual);
   const distinct = new Set<number>();
   for (let row = 0; row < measured.length; row++) if (distinct.add(measured[row]).size > MAX_STEPS) return undefined;
   return distinct.size === 0 ? undefined : Float32Array.from(distinct, (value) => scaleNumber(encoding, value)).sort();

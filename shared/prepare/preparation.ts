@@ -1,4 +1,5 @@
 import { createMatrix, type Matrix } from '../core/matrix.ts';
+import { nearestOf } from '../core/numbers.ts';
 import { type Imputer, impute } from './imputer.ts';
 
 /** How one field becomes features. */
@@ -19,6 +20,8 @@ export interface NumberEncoding extends EncodingBase {
   knee: number | null;
   centre: number;
   spread: number;
+  /** For a score or a count, its few usual values, scaled. Each is shared by at least 10 rows. */
+  usual: number[] | null;
 }
 
 export interface CategoryEncoding extends EncodingBase {
@@ -46,6 +49,11 @@ export function scaleNumber({ knee, centre, spread }: NumberEncoding, value: num
   const standard = (unskew(value, knee) - centre) / spread;
   const beyond = Math.abs(standard) - STRAIGHT_WITHIN;
   return beyond > 0 ? Math.sign(standard) * (STRAIGHT_WITHIN + Math.log1p(Math.min(beyond, 1e30))) : standard;
+}
+
+/** An average of a score can fall between its usual values, where only a few odd patients have taught the model. */
+export function asUsual(encoding: Encoding, feature: number): number {
+  return encoding.kind === 'number' && encoding.usual ? nearestOf(encoding.usual, feature) : feature;
 }
 
 export function featuresOf({ feature, means, absence }: Encoding): number[] {
@@ -93,7 +101,8 @@ export function fillGaps({ encodings, imputers }: Preparation, x: Matrix, gaps: 
     if (!guess) return;
     for (let gap = 0; gap < guess.rows; gap++) {
       const first = gaps[field][gap] * x.width + encodings[field].feature;
-      for (let slot = 0; slot < guess.width; slot++) x.values[first + slot] = guess.values[gap * guess.width + slot];
+      for (let slot = 0; slot < guess.width; slot++)
+        x.values[first + slot] = asUsual(encodings[field], guess.values[gap * guess.width + slot]);
     }
   });
   return x;

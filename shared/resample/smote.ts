@@ -1,6 +1,6 @@
-import { byOutcome, type Column, type Dataset } from '../core/dataset.ts';
+import { byOutcome, type Dataset } from '../core/dataset.ts';
 import { createMatrix, matrixRows } from '../core/matrix.ts';
-import { firstAtLeast, range } from '../core/numbers.ts';
+import { nearestOf, range } from '../core/numbers.ts';
 import type { Random } from '../core/random.ts';
 import { nearestNeighbours } from '../kernels/distances.ts';
 
@@ -19,11 +19,6 @@ export const withNeighbour: Pairing = (data, rarer, random) => {
   const neighbours = nearestNeighbours(matrixRows(data.x, rarer), count);
   return (first) => neighbours[first * count + random.int(count)];
 };
-
-function nearestStep(steps: NonNullable<Column['steps']>, value: number): number {
-  const above = Math.min(firstAtLeast(steps, value), steps.length - 1);
-  return above > 0 && value - steps[above - 1] < steps[above] - value ? steps[above - 1] : steps[above];
-}
 
 /**
  * Adds rows of the rarer class until the classes are even, each between two real ones. Categories come from the
@@ -58,7 +53,7 @@ export function oversample(data: Dataset, pairing: Pairing, random: Random): Dat
       const feature = features[0];
       const value = values[from + feature] + share * (values[to + feature] - values[from + feature]);
       // An age of 61.4 among whole years would tell a tree that the row is synthetic, and so which class it is.
-      values[start + feature] = steps ? nearestStep(steps, value) : value;
+      values[start + feature] = steps ? nearestOf(steps, value) : value;
     }
   }
   return { ...data, x, outcome, parents };

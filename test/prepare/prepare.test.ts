@@ -98,6 +98,14 @@ describe('imputation', () => {
   });
 });
 
+test.each(['model', 'mean'])('with %s, a flag that holds a few odd fractions is filled with 0 or 1', (impute) => {
+  const flag = column((row) => (row % 50 === 1 ? random.float() : +(height[row] > 0.4)));
+  const { preparation } = prepare(cohortOf({ height, flag }, isGap), { ...OPTIONS, impute });
+  const flagsOf = (values) => rowsOf(prepareRows(preparation, [height, values])).map((row) => row[1]);
+  const usual = new Set(flagsOf(column((row) => row % 2)));
+  expect(flagsOf(column(() => Number.NaN)).every((filled) => usual.has(filled))).toBe(true);
+});
+
 test('a wild value keeps its rank and does not crush the scale', () => {
   const { x } = prepare(cohortOf({ weight: weight.with(0, 1e9) }, isGap), OPTIONS).data;
   expect(standardDeviation(x.values.subarray(1))).toBeCloseTo(1, 1);
