@@ -1,6 +1,8 @@
 import type { Estimate } from '../core/summary.ts';
 import type { Count } from '../evaluate/disclosure.ts';
 
+export { counted as plural } from '../table/messages.ts';
+
 export type Format = (value: number) => string;
 
 export const grouped: Format = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 12 }).format;

@@ -63,6 +63,11 @@ export function columns(items: Content[], size: 'wide' | 'narrow' = 'wide'): Htm
   return html`<div class="columns ${size}">${items}</div>`;
 }
 
+/** Closed on screen until the reader asks for it. */
+export function folded(summary: string, body: Content): Html {
+  return html`<details><summary>${summary}</summary>${body}</details>`;
+}
+
 /** Shows the first items, and folds the rest away on screen. */
 export function firstAndRest<Item>(
   items: Item[],
@@ -71,5 +76,5 @@ export function firstAndRest<Item>(
 ): Html {
   const rest = items.slice(most);
   return html`${show(items.slice(0, most), false)}
-${rest.length > 0 && html`<details><summary>The other ${rest.length}</summary>${show(rest, true)}</details>`}`;
+${rest.length > 0 && folded(`The other ${rest.length}`, show(rest, true))}`;
 }
