@@ -12,7 +12,7 @@ import { trainLocally } from './train-locally.ts';
 
 export type TrainOptions = SettingsOptions & StoreOptions & ThreadOptions & JsonOptions;
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 /** The time that a stopped run has to record its ending. If it needs more, readers see that its process is gone. */
 const GRACE_MS = 600;
 
@@ -20,6 +20,8 @@ export async function runTrain(file: string, options: TrainOptions): Promise<voi
   const { store, name, threads } = options;
   const inCloud = bucketOf(store) !== undefined;
   const settings = await settingsOverrides(options);
+  // A run outlives whoever was reading its progress.
+  process.stderr.on('error', () => {});
   const display = displayProgress();
   const stop = new AbortController();
   for (const signal of STOP_SIGNALS) {

@@ -1,4 +1,4 @@
-// Preloaded into the built command and its worker threads. FAULT is JSON: { kind, stage?, once? }.
+// Preloaded into the built command and its worker threads. FAULT is JSON: { kind, stage, once?, marker }.
 const fs = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
 const { isMainThread, MessagePort } = require('node:worker_threads');
@@ -31,6 +31,9 @@ const FAULTS = {
         throw new Error('an injected fault');
       }),
     ),
+  'endless memory': () => {
+    for (const kept = []; ; ) kept.push(Array(1000).fill(0.5));
+  },
   'endless work': () => {
     fs.writeFileSync(`${marker}.busy`, '');
     for (;;);

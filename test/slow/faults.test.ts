@@ -71,3 +71,12 @@ test('a truncated model file is named, and training again mends the store', asyn
   await here.train();
   expect(await here.predict()).toEqual(whole);
 });
+
+test('a worker that runs out of memory is named, with the remedy', async () => {
+  const here = trainingFolder(folder());
+  const options = here.faultOptions({ kind: 'endless memory', stage: 'prepare', once: true });
+  options.env.NODE_OPTIONS += ' --max-old-space-size=128';
+  const message = expect.stringMatching(/ran out of memory.*max-old-space-size/);
+  expect(await strokecast(here.trainArguments, options)).toMatchObject({ status: 1, stderr: message });
+  expect(await here.runs()).toMatchObject([{ state: 'failed', cause: { message } }]);
+});
