@@ -29,15 +29,22 @@ const LONG_SUITES: typeof DEFAULT_SUITES = {
 };
 const SUITES = { ...DEFAULT_SUITES, ...LONG_SUITES };
 
+const VARIABLES = `
+Environment:
+  STROKECAST_DATA       the folder of the cohorts in bench/data/cohorts.json
+  STROKECAST_PEERS      a conda environment with the peers (default: micromamba creates one in .peers)
+  STROKECAST_AUTOGLUON  the same for AutoGluon, whose predictions are cached in bench/.cache`;
+
 const program = new Command('npm run bench --')
   .description(`Prints Markdown tables. ${Object.keys(LONG_SUITES).join(', ')} run only when they are named.`)
   .addArgument(new Argument('[suites...]').choices(Object.keys(SUITES)))
   .option('--quick', 'a smoke run on tiny tables, whose figures mean nothing')
-  .option('--no-build', 'measure dist/ as it is')
+  .option('--no-build', 'skip the build, where dist/ and the compiled kernels are current')
   .option('--tables <names>', 'only the tables and cohorts whose names contain one of these', names)
   .option('--cohorts <folder>', 'quality: further cohorts, listed in its cohorts.json')
   .option('--splits <n>', `quality: how many of the ${SPLITS} folds are held out in turn`, wholeNumber(1, SPLITS), 3)
   .option('--cached', 'quality: use the AutoGluon predictions that are cached, and make no more')
+  .addHelpText('after', VARIABLES)
   .parse();
 const options = program.opts<Options>();
 const chosen = program.args.length > 0 ? program.args : Object.keys(DEFAULT_SUITES);
@@ -59,3 +66,5 @@ for (const name of chosen) {
   progress(`${name} took ${Math.round((performance.now() - start) / 1000)} s`);
 }
 console.log(describeMachine());
+// After a failure, contestants may still be waiting for orders.
+if (process.exitCode) process.stdout.write('', () => process.exit());

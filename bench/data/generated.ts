@@ -19,7 +19,7 @@ const FORMS: { levels?: string[]; value(score: number): number }[] = [
   { levels: LEVELS, value: (score) => Number(score > -0.8) + Number(score > 0) + Number(score > 0.8) },
 ];
 
-/** A slope, a hinge, a U, a wave and two interactions in the first ten columns. About one patient in seven has the event. */
+/** A slope, a hinge, a U, a wave and two interactions in the first ten columns. About 12% have the event. */
 function logOdds(scores: Float64Array): number {
   const [slope, hinge, flag, bowl, level, wave, first, , second] = scores;
   return (

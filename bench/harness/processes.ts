@@ -13,17 +13,25 @@ import { quantile } from '../../shared/core/numbers.ts';
 export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 const KEPT_ERROR_CHARACTERS = 3000;
 
-const scratch = mkdtempSync(join(tmpdir(), 'strokecast-bench-'));
 const running = new Set<ChildProcess>();
-process.on('exit', () => {
-  for (const child of running) child.kill('SIGKILL');
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
-});
-for (const signal of ['SIGINT', 'SIGTERM'] as const)
-  process.on(signal, () => process.exit(128 + constants.signals[signal]));
+let scratch: string | undefined;
+
+/** However the benchmark ends, it leaves no process and no file behind. */
+function createScratch(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'strokecast-bench-'));
+  process.on('exit', () => {
+    for (const child of running) child.kill('SIGKILL');
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  });
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(signal, () => process.exit(128 + constants.signals[signal]));
+  }
+  return folder;
+}
 
 /** A new folder, which goes when the benchmark ends. */
 export function scratchFolder(): string {
+  scratch ??= createScratch();
   return mkdtempSync(join(scratch, 'work-'));
 }
 
@@ -35,7 +43,7 @@ export function median(values: number[]): number {
   return quantile(Float64Array.from(values).sort(), 0.5);
 }
 
-/** JSON in which an unbounded setting stays so: both sides read 1e999 as infinity, where plain JSON would say `null`. */
+/** Plain JSON would turn an unbounded setting into `null`. Both sides read 1e999 as infinity. */
 export function jobText(job: object): string {
   return JSON.stringify(job, (_, value) => (value === Infinity ? '∞' : value)).replaceAll('"∞"', '1e999');
 }

@@ -11,9 +11,9 @@ const IN_NODE = [OURS, 'ml-random-forest'];
 const WARM_UP_SECONDS = 0.3;
 /** Quicker work is repeated for this long, and its turn counts as the mean. */
 const TURN_SECONDS = 0.05;
-const MOST_TURNS = 7;
+const MOST_TURNS = 5;
 /** A contestant that has been timed for this long takes no further turn. */
-const BUDGET_SECONDS = 2.5;
+const BUDGET_SECONDS = 2;
 
 /** A task of `ours/tasks.ts` or `peers/tasks.py`, which share their names and settings. */
 export interface Entry {
@@ -71,7 +71,7 @@ function enterAll(entries: Entry[], arrays: Arrays): Promise<Contestant[]> {
   return Promise.all(entries.map((entry) => enter(entry, folder)));
 }
 
-/** Each contestant has a process of its own. They warm up, then take turns, so that drift in the machine hits all alike. */
+/** Contestants warm up in processes of their own, then take turns, so that drift in the machine hits all alike. */
 export async function race(entries: Entry[], arrays: Arrays, { quick }: Options): Promise<Result[]> {
   const contestants = await enterAll(entries, arrays);
   await Promise.all(contestants.map(({ order }) => order({ do: 'warm', seconds: quick ? 0 : WARM_UP_SECONDS })));

@@ -109,10 +109,35 @@ def logistic(s, library, data):
     return make_pipeline(make_column_transformer(("passthrough", everything), (SplineTransformer(), curved)), line)
 
 
+def knn(s, library, data):
+    from sklearn.neighbors import KNeighborsClassifier
+
+    return KNeighborsClassifier(s["neighbours"])
+
+
+def naive_bayes(s, library, data):
+    from sklearn.naive_bayes import GaussianNB
+
+    return GaussianNB(var_smoothing=s["smoothing"])
+
+
+def perceptron(s, library, data):
+    """scikit-learn has no convolution, so this is the dense part of our network, trained for as many steps."""
+    from sklearn.neural_network import MLPClassifier
+
+    epochs = int(np.ceil(s["steps"] * s["batchSize"] / len(data.y)))
+    return MLPClassifier(
+        (s["hidden"],), batch_size=s["batchSize"], learning_rate_init=s["learningRate"], max_iter=epochs, random_state=1
+    )
+
+
 LEARNERS = {
     "forest": forest,
     "tree": tree,
     "svm": svm,
+    "knn": knn,
+    "naive-bayes": naive_bayes,
+    "cnn": perceptron,
     **dict.fromkeys(["xgboost", "lightgbm", "catboost", "shallow-boosting"], booster),
     **dict.fromkeys(["logistic", "ridge", "splines"], logistic),
 }

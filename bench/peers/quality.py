@@ -39,7 +39,8 @@ def autogluon(train, test, job):
 
 def main(job):
     types = dict.fromkeys(job["categories"], object)
-    train, test = (pd.read_csv(job[side], dtype=types, keep_default_na=False, na_values=[""]) for side in ("train", "test"))
+    reading = {"dtype": types, "keep_default_na": False, "na_values": [""]}
+    train, test = pd.read_csv(job["train"], **reading), pd.read_csv(job["test"], **reading)
     peer = {"logistic": logistic, "autogluon": autogluon}[job["peer"]]
     risks = peer(train, test.drop(columns=job["outcome"]), job)
     with open(job["output"], "w") as file:

@@ -16,6 +16,8 @@ const LIBRARIES: Record<string, string> = {
   'shallow-boosting': 'XGBoost',
   lightgbm: 'LightGBM',
   catboost: 'CatBoost',
+  svm: 'scikit-learn, exact SVC',
+  cnn: 'scikit-learn, MLP without convolution',
 };
 
 /** A learner at its defaults, with the library that has its counterpart in peers/learners.py. */
@@ -60,8 +62,9 @@ export const learners: Suite = async (options) => {
       if (!(ours >= theirs - MOST_AUC_BELOW)) behind.add(row.Learner);
     }
   }
-  const method = `Held-out AUC, ours then the counterpart's, with our default settings and the rows that the learner gets as a
-    member. Means over ${splitCount(options)} of ${SPLITS} folds. Target: at most ${MOST_AUC_BELOW} below, on every table.`;
+  const method = `Held-out AUC, ours then the counterpart's, with our default settings and the rows that the learner
+    gets as a member. Means over ${splitCount(options)} of ${SPLITS} folds. Target: at most ${MOST_AUC_BELOW} below, on
+    every table.`;
   return section(
     'Learners beside their counterparts',
     method,

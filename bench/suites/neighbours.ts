@@ -79,8 +79,8 @@ export const impute: Suite = async (options) => {
       ...raceRows(heading, await race(entries, arrays, options), { target: 2, quality: 'Error', qualityOf: errorOf }),
     );
   }
-  const method = `${100 * HIDDEN_SHARE}% of the values of up to ${MOST_HIDDEN_COLUMNS} number columns are hidden, then learned
-    and filled. The error is the root mean square on those values, in standard deviations. Ours searches averaged centres;
-    the scikit-learn and oneDAL rows fit a \`KNeighborsRegressor\` for each column.`;
+  const method = `${100 * HIDDEN_SHARE}% of the values of up to ${MOST_HIDDEN_COLUMNS} number columns are hidden, then
+    learned and filled. The error is the root mean square on those values, in standard deviations. Ours searches
+    averaged centres; the scikit-learn and oneDAL rows fit a \`KNeighborsRegressor\` for each column.`;
   return section('Neighbour imputation', method, rows);
 };

@@ -109,10 +109,11 @@ export const quality: Suite = async (options) => {
       Result: cohortVerdict(scores),
     });
   }
-  const method = `Default \`train\` and \`predict\`, AutoGluon's \`best_quality\` (${autogluonSeconds(options)} s, log loss)
-    and scikit-learn's logistic regression get the same columns. Means over ${splitCount(options)} of ${SPLITS} stratified
-    folds, with patients and copies kept together. A row that \`predict\` refuses counts with the training event rate.
-    Targets: on each cohort, an AUC at most ${MOST_AUC_BELOW} below either peer's; on average, AutoGluon's AUC and Brier score.`;
+  const method = `Default \`train\` and \`predict\`, AutoGluon's \`best_quality\` (${autogluonSeconds(options)} s, log
+    loss) and scikit-learn's logistic regression get the same columns. Means over ${splitCount(options)} of ${SPLITS}
+    stratified folds, with patients and copies kept together. A row that \`predict\` refuses counts with the training
+    event rate. Targets: on each cohort, an AUC at most ${MOST_AUC_BELOW} below either peer's; on average, AutoGluon's
+    AUC and Brier score.`;
   return section('Held-out quality', method, [...rows, ...meanRows(all)]);
 };
 

@@ -35,16 +35,16 @@ export const prediction: Suite = async (options) => {
     quality: 'Held-out AUC',
     qualityOf: (risks: Float32Array) => auc(split.test.outcome, risks),
   };
-  const method = `Ours reads, checks, imputes and scores a patient's record. A \`StackingClassifier\` gets a prepared row. It
-    has the members that our model kept (${members.map(({ name }) => name).join(', ')}), with as many trees.`;
+  const method = `Ours reads, checks, imputes and scores a patient's record. A \`StackingClassifier\` gets a prepared
+    row. It has the members that our model kept (${members.map(({ name }) => name).join(', ')}), with as many trees.`;
   return section('One prediction, in process', method, raceRows({ Table: source.name }, results, judging));
 };
 
 export const lambda: Suite = async (options) => {
   const trained = await strokeModel(options);
   const start = await measureLambdaStart(trained.store, trained.patients[0], options.quick ? 1 : undefined);
-  const method = `The inference bundle in a new Node process, which reads the model of ${trained.source.name} from a stand-in
-    for S3 on loopback. Medians, from start to exit.`;
+  const method = `The inference bundle in a new Node process, which reads the model of ${trained.source.name} from a
+    stand-in for S3 on loopback. Medians, from start to exit.`;
   return section('Inference Lambda', method, [
     measured('Bundle', start.bundleBytes / 1e6, ' MB', atMost, 1),
     measured('Model', modelMegabytes(trained), ' MB', atMost, 2),
@@ -76,7 +76,8 @@ export const predictMillion: Suite = async (options) => {
     await predictSample(rows / 10, summary.paths.model),
     await predictSample(rows, summary.paths.model),
   ];
-  const method = `The whole command, with the model of ${source.name}, from ${rows.toLocaleString('en')} synthetic patients to a file.`;
+  const method = `The whole command, with the model of ${source.name}, from ${rows.toLocaleString('en')} synthetic
+    patients to a file.`;
   return section('`predict` on a million rows', method, [
     measured('Rows a second', rows / whole.seconds, '', atLeast, 20_000),
     measured('Peak memory', whole.megabytes, ' MB'),

@@ -38,9 +38,10 @@ export const serve: Suite = async (options) => {
     const isPinned = pinToOneCore(pid);
     const alone = await applyLoad({ ...job, explained: 0 });
     const beside = await applyLoad({ ...job, explained: EXPLAINED_PATIENTS });
-    const method = `The model of ${source.name}, served by one process${isPinned ? ' that is held to one core' : ''}. A second
-      process sends single patients over ${CONNECTIONS} keep-alive connections for ${job.seconds} s, after a warm-up. Then it
-      does so again, while one more connection keeps asking for explanations of ${EXPLAINED_PATIENTS} patients.`;
+    const method = `The model of ${source.name}, served by one process${isPinned ? ' that is held to one core' : ''}. A
+      second process sends single patients over ${CONNECTIONS} keep-alive connections for ${job.seconds} s, after a
+      warm-up. Then it does so again, while one more connection keeps asking for explanations of ${EXPLAINED_PATIENTS}
+      patients.`;
     return section('`serve`', method, [
       measured('Requests a second', alone.perSecond, '', atLeast, 2000),
       measured('Median', alone.median, ' ms'),

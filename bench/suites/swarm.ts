@@ -48,9 +48,9 @@ export const swarm: Suite = async (options) => {
     };
   });
   const method = `${settings.population} particles and ${settings.iterations} iterations on ${source.name}, oversampled
-    (${shapeOf(arrays)}). A mask's fitness is the held-out error of a ${settings.trees}-tree forest. Ours runs the whole search.
-    The peers' times are estimates: they score evenly spaced masks of that search, scaled up to every visit for the plain
-    scikit-learn loop, and to every distinct mask for oneDAL.`;
+    (${shapeOf(arrays)}). A mask's fitness is the held-out error of a ${settings.trees}-tree forest. Ours runs the whole
+    search. The peers' times are estimates: they score evenly spaced masks of that search, scaled up to every visit for
+    the plain scikit-learn loop, and to every distinct mask for oneDAL.`;
   const first = { Library: OURS, Fits: String(distinct.length), Time: duration(ours.seconds) };
   return section("The first paper's BPSO job", method, [
     { ...first, 'Peak memory': figure(ours.megabytes, ' MB') },

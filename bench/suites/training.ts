@@ -65,8 +65,9 @@ export const training: Suite = async (options) => {
       },
     );
   }
-  const method = `The whole command, from start to exit, nested evaluation and report included. One fit is a single-thread
-    scikit-learn forest of ${FULL_FOREST.trees} trees on ${stroke.name}, oversampled (${shapeOf(arrays)}): ${duration(unit.seconds)}.`;
+  const method = `The whole command, from start to exit, nested evaluation and report included. One fit is a
+    single-thread scikit-learn forest of ${FULL_FOREST.trees} trees on ${stroke.name}, oversampled (${shapeOf(arrays)}):
+    ${duration(unit.seconds)}.`;
   return section('Default `train`', method, rows, [largestModel(runs)]);
 };
 
@@ -103,8 +104,8 @@ export const growth: Suite = async (options) => {
 export const million: Suite = async (options) => {
   const source = generatedSource(options.quick ? 2000 : 1_000_000, 20);
   const trained = await timeTraining(source, 1, options, 0);
-  const method = `Default \`train\` on ${source.name}, once, on one thread. A task is what one Lambda invocation does. All
-    stages share one process here, so its peak memory bounds each of theirs.`;
+  const method = `Default \`train\` on ${source.name}, once, on one thread. A task is what one Lambda invocation does.
+    All stages share one process here, so its peak memory bounds each of theirs.`;
   return section(
     'A million rows',
     method,
