@@ -62,6 +62,8 @@ function mlRandomForest({ train, test }: Arrays, { trees }: ForestSettings): Tas
   });
 }
 
+const UNSCALED = { kind: 'number', absence: null, knee: null, centre: 0, spread: 1, usual: null } as const;
+
 /** Learns each incomplete feature's neighbours, and fills its gaps. */
 function imputeAll(withGaps: Matrix): Matrix {
   const { rows, width } = withGaps;
@@ -71,16 +73,10 @@ function imputeAll(withGaps: Matrix): Matrix {
     const isGap = (row: number): boolean => Number.isNaN(x.values[row * width + feature]);
     const gaps = [...where(rows, isGap)];
     const measured = gaps.length > 0 ? where(rows, (row) => !isGap(row)) : range(0);
-    const means = [
-      mean(
-        take(
-          x.values,
-          measured.map((row) => row * width + feature),
-        ),
-      ),
-    ];
+    const places = measured.map((row) => row * width + feature);
+    const means = [mean(take(x.values, places))];
     for (const row of gaps) x.values[row * width + feature] = means[0];
-    const encoding: Encoding = { kind: 'number', feature, means, absence: null, knee: null, centre: 0, spread: 1 };
+    const encoding: Encoding = { ...UNSCALED, feature, means };
     return { encoding, measured, gaps };
   });
   const imputers = columns.map(({ encoding, measured }) =>
