@@ -61,6 +61,6 @@ export async function whyNothingIsServed(store: Store, name: string): Promise<st
   return [
     `No version of "${name}" is served yet. The newest, ${newest.version}, ${reasons.length > 0 ? 'was held back' : 'has not been promoted'}.`,
     ...reasons,
-    `To serve it as it is, run "strokecast promote ${newest.version}${name === 'default' ? '' : ` --name ${name}`}".`,
+    `To serve it as it is, run "strokecast promote ${newest.version}${name === 'default' ? '' : ` --name ${name}`}" on this store.`,
   ].join(' ');
 }

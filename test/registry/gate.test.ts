@@ -82,7 +82,7 @@ it('says what differs from the served version, and nothing else', () => {
     ...fields(AGE, category('gender', 'female', 'Male', 'Other')),
   });
   expect(changesFrom(described(), next).map(({ message }) => message)).toEqual([
-    'Compared with version a1, trained on "cohort.csv".',
+    'Version: a1 (from "cohort.csv") before, b2 (from "cohort.csv") now.',
     'Threshold: 0.0500 before, 0.0610 now.',
     'Fields: dropped "glucose".',
     'Levels of "gender": added "Other".',

@@ -62,7 +62,8 @@ function fieldBreak(before: Field, now: Field): string | undefined {
   if (before.kind === 'category') {
     const gone = before.levels.filter(isRefused);
     if (gone.length === 0) return undefined;
-    return `It would refuse ${quoted(gone)} in ${name}, which callers may send. Check the export, or pin the levels with ${pin('levels')}.`;
+    const pinned = { [now.name]: { levels: [...(now.kind === 'category' ? now.levels : []), ...gone] } };
+    return `It would refuse ${quoted(gone)} in ${name}, which callers may send. Check the export, or pin the levels in the settings: "columns": ${JSON.stringify(pinned)}.`;
   }
   const [low, high] = before.seen;
   if (now.kind === 'category') {

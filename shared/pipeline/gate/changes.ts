@@ -15,7 +15,7 @@ export function changesFrom(served: VersionRecord, next: VersionRecord): Notice[
   const servedField = fieldFinder(served.fields);
   const fieldNames = ({ fields }: VersionRecord): string[] => fields.map(({ name }) => name);
   return [
-    { code: 'version', message: `Compared with version ${served.version}, trained on ${quoted([served.file])}.` },
+    ...figure('version', 'Version', ({ version, file }) => `${version} (from ${quoted([file])})`),
     ...figure('cohort', 'Events', ({ training }) => eventRate(training)),
     ...figure('auc', 'AUC', ({ metrics }) => interval(metrics.auc)),
     ...figure('threshold', 'Threshold', ({ threshold }) => threshold.toPrecision(3)),

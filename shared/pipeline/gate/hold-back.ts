@@ -1,4 +1,5 @@
 import type { Estimate, Metrics, Notice } from '../../core/summary.ts';
+import { CALIBRATED, LEAST_AUC } from '../../evaluate/bounds.ts';
 import type { VersionRecord } from '../../store/versions.ts';
 import { quoted, typed } from '../../table/messages.ts';
 import type { RunInput } from '../work.ts';
@@ -11,9 +12,6 @@ export interface Candidate extends Pick<RunInput, 'settings' | 'data' | 'warning
   version: VersionRecord;
 }
 
-/** Pooled cross-validation intervals are too narrow for a bar of 0.5. */
-const LEAST_AUC = 0.55;
-const CALIBRATED = { low: 0.8, high: 1.25 };
 const POPULATION_RATIO = 2;
 const Z_95 = 1.96;
 
