@@ -10,6 +10,7 @@ import {
   S3Client,
   type S3ServiceException,
 } from '@aws-sdk/client-s3';
+import { InputError } from '../core/errors.ts';
 import type { Store } from './store.ts';
 
 const KEYS_PER_DELETE = 1000;
@@ -18,13 +19,29 @@ const ATTEMPTS_ON_CONFLICT = 8;
 export function createS3Client(): S3Client {
   // The SDK warns of what its future releases need, and this one is bundled.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
-  return new S3Client({
+  const client = new S3Client({
     // Emulators have no host name per bucket.
     forcePathStyle: Boolean(process.env.AWS_ENDPOINT_URL),
     followRegionRedirects: true,
     // By default the SDK waits for ever on a connection that has gone silent.
     requestHandler: { connectionTimeout: 30_000, socketTimeout: 120_000 },
   });
+  client.middlewareStack.add((next) => (call) => next(call).catch(explainSetUp), { step: 'initialize' });
+  return client;
+}
+
+/** The faults that come from a user's own shell, which the SDK reports without a remedy. */
+function explainSetUp(error: Error): never {
+  if (error.name === 'NoSuchBucket') {
+    throw new InputError('There is no such bucket. Give the BucketName that "cdk deploy" printed, as s3://BUCKET.');
+  }
+  if (error.name === 'CredentialsProviderError') {
+    throw new InputError(`AWS credentials are needed (${error.message}). Sign in, or set AWS_PROFILE.`);
+  }
+  if (error.message === 'Region is missing') {
+    throw new InputError("No AWS region is set. Set AWS_REGION to the bucket's region.");
+  }
+  throw error;
 }
 
 /** A missing bucket is a 404 too, and stays an error. */

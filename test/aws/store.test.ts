@@ -49,7 +49,7 @@ it('streams the version that is asked for', async () => {
 });
 
 it('does not take a missing bucket for an empty one', async () => {
-  await expect(createS3Store('no-such-bucket').read('settings/default.json')).rejects.toThrow(/bucket/);
+  await expect(createS3Store('no-such-bucket').read('settings/default.json')).rejects.toThrow(/no such bucket/);
 });
 
 it("gives inference's reader the same answers", async () => {

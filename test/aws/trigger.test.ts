@@ -1,6 +1,8 @@
+import { S3Client } from '@aws-sdk/client-s3';
 import { ListExecutionsCommand, SFNClient } from '@aws-sdk/client-sfn';
 import { describe, expect, it } from 'vitest';
 import { listRuns } from '../../shared/store/runs.ts';
+import { createS3Store } from '../../shared/store/s3.ts';
 import { eventually, hold, onLocalStack, useCloud } from './support/cloud.ts';
 import { patients, QUICK, table } from './support/tables.ts';
 
@@ -58,6 +60,16 @@ describe.skipIf(onLocalStack)('the trigger', () => {
     expect(await executions()).toHaveLength(1);
     expect([...(await cloud.store.list('work/')), ...(await cloud.store.list('queue/tickets/'))]).toEqual([]);
     expect(await cloud.served('default')).toBe(run.version);
+  });
+
+  it('runs behind a gateway that does refuse what a role lacks', async () => {
+    const credentials = { accessKeyId: 'inference', secretAccessKey: 'test' };
+    const asInference = createS3Store(cloud.bucket, new S3Client({ endpoint: cloud.gateway.url, credentials }));
+    expect(await asInference.list('models/default/log/')).toHaveLength(1);
+    await expect(asInference.read('uploads/cohort.csv')).rejects.toThrow('Access Denied');
+    await expect(asInference.list('work/')).rejects.toThrow('Access Denied');
+    await expect(asInference.write('models/default/log/000002.json', '{}')).rejects.toThrow('Access Denied');
+    expect(cloud.gateway.denied.splice(0)).toHaveLength(3);
   });
 
   it('trains two uploads to one key each on its own bytes, and serves the later though its event came first', async () => {

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const PACKAGES = ['python=3.12', 'moto=5.1.22', 'antlr4-python3-runtime', 'jsonpath-ng', 'docker-py', 'cfn-lint'];
+const PACKAGES = ['python=3.12', 'moto=5.1.22', 'antlr4-python3-runtime', 'jsonpath-ng', 'docker-py', 'cfn-lint=1.47'];
 
 /** The Python that has moto and cfn-lint: STROKECAST_EMULATOR's, or that of .emu, which is made on first use. */
 export function emulatorPython() {

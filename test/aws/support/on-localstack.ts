@@ -4,7 +4,12 @@ import { REGION } from './template.ts';
 
 /** The stack that `npm run deploy:localstack` made. */
 export async function findOnLocalStack() {
-  const { Stacks } = await new CloudFormationClient().send(new DescribeStacksCommand({ StackName: 'Strokecast' }));
+  const { Stacks } = await new CloudFormationClient()
+    .send(new DescribeStacksCommand({ StackName: 'Strokecast' }))
+    .catch((cause) => {
+      const remedy = 'Run "npm run deploy:localstack" first, or unset AWS_ENDPOINT_URL to use moto.';
+      throw new Error(`No stack was found at ${process.env.AWS_ENDPOINT_URL}. ${remedy}`, { cause });
+    });
   const output = (name) => Stacks[0].Outputs.find(({ OutputKey }) => OutputKey === name).OutputValue;
   // LocalStack's own route to an API, which needs no host name of its own.
   const { hostname, pathname } = new URL(output('ApiUrl'));
