@@ -2,8 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Cohort } from '../core/cohort.ts';
 import { sum } from '../core/numbers.ts';
 import type { DataSummary, Notice } from '../core/summary.ts';
-import { levelsOf } from './columns/profile.ts';
-import { levelKey } from './values.ts';
+import { namedLevels } from './columns/profile.ts';
 import { nameKey } from './words.ts';
 
 export interface ReadCohort {
@@ -17,8 +16,7 @@ export interface ReadCohort {
 function hashCohort({ fields, columns, outcome, groups }: Cohort): string {
   const layout = fields.map((field) => [
     nameKey(field.name),
-    field.kind === 'category' &&
-      levelsOf(field.levels.map((label) => ({ key: levelKey(label), label, count: 1 }))).map(({ key }) => key),
+    field.kind === 'category' && namedLevels(field.levels).map(({ key }) => key),
   ]);
   const hash = createHash('sha256').update(JSON.stringify(layout));
   // NaN has many bit patterns, and no value is infinite.
@@ -26,7 +24,7 @@ function hashCohort({ fields, columns, outcome, groups }: Cohort): string {
   return hash.update(outcome).update(groups).digest('hex');
 }
 
-export function countMissing(values: Float64Array): number {
+function countMissing(values: Float64Array): number {
   let count = 0;
   for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) count++;
   return count;

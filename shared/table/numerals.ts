@@ -70,6 +70,10 @@ export function readNumeral(text: string, style: NumberStyle): number {
   return Number.isFinite(value) ? value + 0 : Number.NaN;
 }
 
+export function isNumeral(text: string): boolean {
+  return !Number.isNaN(readNumeral(text, { decimal: '.' }));
+}
+
 /** The decimal mark that the text proves its writer to use, if it does. */
 export function provenDecimal(text: string, unit?: string): DecimalMark | undefined {
   if (text.length > LONGEST_NUMERAL || !/\d[.,]\d/.test(text)) return undefined;

@@ -18,8 +18,6 @@ export interface PatientReading {
   faults: FieldFault[];
 }
 
-const REMEMBERED_NAMES = 5000;
-
 /** Stands for a field that a record holds twice, under two spellings of its name. */
 const CONFLICT = Symbol('conflict');
 
@@ -67,21 +65,11 @@ export function createRowReader(fields: Field[], styles: NumberStyle[] = []): (r
 export function createPatientReader(fields: Field[]): (record: Record<string, unknown>) => PatientReading {
   const readRow = createRowReader(fields);
   const byKey = new Map(fields.map((field, index) => [nameKey(field.name), index]));
-  const byName = new Map<string, number>();
-
-  function fieldOf(name: string): number {
-    let index = byName.get(name);
-    if (index !== undefined) return index;
-    index = byKey.get(nameKey(name)) ?? -1;
-    if (byName.size < REMEMBERED_NAMES && name.length < 200) byName.set(name, index);
-    return index;
-  }
-
   return (record) => {
     const row = new Array<unknown>(fields.length);
     for (const name of Object.keys(record)) {
-      const [index, value] = [fieldOf(name), record[name]];
-      if (index < 0 || value === undefined) continue;
+      const [index, value] = [byKey.get(nameKey(name)), record[name]];
+      if (index === undefined || value === undefined) continue;
       row[index] = row[index] === undefined || row[index] === value ? value : CONFLICT;
     }
     return readRow(row);

@@ -19,6 +19,7 @@ import { tableLimits } from './limits.ts';
 import { counted, onLines, quoted } from './messages.ts';
 import type { ReadingSettings } from './settings.ts';
 import { createValueReader } from './values.ts';
+import { nameKey } from './words.ts';
 
 interface ModelInputs {
   fields: Field[];
@@ -63,11 +64,12 @@ export async function readCohortAs(
 ): Promise<ReadCohort> {
   const { fields } = model;
   const target = settings.target ?? model.outcome.target;
+  const units = new Map(fields.map((field) => [nameKey(field.name), field.unit]));
   const table = await readRawTable(source, {
     wanted: [target, ...fields.map((field) => field.name)],
     limits: tableLimits(),
     decimal: settings.decimal,
-    unitOf: (name) => findColumn(fields, name)?.unit,
+    unitOf: (name) => units.get(nameKey(name)),
   });
   const sources = locateFields(
     table.columns.map((column) => column.name),

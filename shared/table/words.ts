@@ -15,9 +15,19 @@ function foldText(text: string): string {
     .replace(/[‐-―−]/g, '-');
 }
 
+// The same few names are compared over and over: for each record, and for each setting of a wide table.
+const nameKeys = new Map<string, string>();
+const REMEMBERED_NAMES = 10_000;
+const LONGEST_REMEMBERED = 200;
+
 /** Column names with one key are one name: `Avg Glucose`, `avg_glucose` and `avg.glucose`. */
 export function nameKey(name: string): string {
-  return foldText(name).replace(/(?<=[^ _.-])[ _.-]+(?=[^ _.-])/g, ' ');
+  let key = nameKeys.get(name);
+  if (key !== undefined) return key;
+  key = foldText(name).replace(/(?<=[^ _.-])[ _.-]+(?=[^ _.-])/g, ' ');
+  if (nameKeys.size >= REMEMBERED_NAMES) nameKeys.clear();
+  if (name.length < LONGEST_REMEMBERED) nameKeys.set(name, key);
+  return key;
 }
 
 /** Words with one key are one word: `Self-employed`, `self employed` and `SELF_EMPLOYED.` */

@@ -27,17 +27,17 @@ describe('a number column', () => {
   });
 
   it.each([
-    ['age', 455, 1],
-    ['avg_glucose_level', 5.5, 1],
-    ['bmi', 999, 30],
-  ])('keeps a wild %s of %d out of its range', async (name, value, count) => {
+    ['age', 300, 1, 300],
+    ['avg_glucose_level', 5.5, 1, Number.NaN],
+    ['bmi', 999, 30, Number.NaN],
+  ])('keeps a wild %s of %d out of its range', async (name, value, count, used) => {
     const result = await read(withColumns((patient, row) => ({ [name]: row < count ? value : patient[name] })));
     const rest = patients
       .slice(count)
       .map((patient) => Number(patient[name]))
       .filter(Boolean);
     expect(fieldOf(result, name).seen).toEqual([Math.min(...rest), Math.max(...rest)]);
-    expect(warning(result, 'wild-values').columns).toEqual([name]);
+    expect([warning(result, 'wild-values').columns, columnOf(result, name)[0]]).toEqual([[name], used]);
   });
 });
 

@@ -26,6 +26,11 @@ describe('rows', () => {
     expect(warning(await read(`Title\n\n${edited}`), 'ragged-rows').message).toMatch(/\(line 11;/);
   });
 
+  it('start below a note that holds a number, in a narrow table', async () => {
+    const narrow = csvOf(patients.map(({ age, bmi, stroke }) => ({ age, bmi, stroke })));
+    expect(await read(`Rows,600\n${narrow}`)).toEqual(await read(narrow));
+  });
+
   it('are not swallowed by a quote that is never closed', async () => {
     const result = await read(editLines((line, at) => (at === 5 || at === 50 ? `"${line}` : line)));
     expect(result.data.rows).toBe(600);

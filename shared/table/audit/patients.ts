@@ -10,7 +10,10 @@ export interface Patients extends Tally {
   column: RawColumn;
 }
 
-const MOST_PAIRS = 2000;
+/** Enough evidence, and little enough to try on each of 2,000 columns. */
+const MOST_PAIRS = 300;
+const MOST_COLUMNS_COMPARED = 40;
+const HEAD_ROWS = 2000;
 const LEAST_PAIRS = 10;
 /** What people type where the identifier is not known. */
 const PLACEHOLDER = /^(?:0|-1|-?9{3,})$/;
@@ -47,14 +50,14 @@ function describesPeople({ ids, firsts }: Patients, columns: Float64Array[]): bo
   if (repeats.length < LEAST_PAIRS) return false;
   const agreement = (column: Float64Array, partner: (row: number) => number): number =>
     repeats.filter((row) => Object.is(column[row], column[partner(row)])).length / repeats.length;
-  const varied = columns.filter((column) => agreement(column, stranger) < 0.75);
+  const varied = columns.slice(0, MOST_COLUMNS_COMPARED).filter((column) => agreement(column, stranger) < 0.75);
   const stable = varied.filter((column) => agreement(column, first) >= 0.95);
   return stable.length >= Math.max(2, 0.3 * varied.length);
 }
 
 /** Whole numbers with many different values, which may be an identifier under an unknown name. */
 export function couldIdentify(values: Float64Array): boolean {
-  const head = values.subarray(0, MOST_PAIRS).filter((value) => !Number.isNaN(value));
+  const head = values.subarray(0, HEAD_ROWS).filter((value) => !Number.isNaN(value));
   return head.every(Number.isInteger) && tally(head).counts.length >= Math.max(30, head.length / 12);
 }
 
@@ -66,6 +69,7 @@ export function findRepeatedPatients(
   candidates: RawColumn[],
   predictors: Map<RawColumn, Float64Array>,
 ): Patients | undefined {
+  const columns = [...predictors.values()];
   let best: { patients: Patients; isNamed: boolean } | undefined;
   for (const column of candidates.filter(({ name }) => !isSiteName(name))) {
     const patients = findPatients(column);
@@ -73,7 +77,8 @@ export function findRepeatedPatients(
     if (people === rows || people === 1) continue;
     const hasSmallGroups = rows <= MOST_ROWS_OF_A_PATIENT * people;
     const isNamed = isPatientName(column.name) && (hasSmallGroups || !isRecordName(column.name));
-    const others = [...predictors].flatMap(([other, values]) => (other === column ? [] : [values]));
+    const own = predictors.get(column);
+    const others = columns.filter((values) => values !== own);
     if (!isNamed && !(hasSmallGroups && describesPeople(patients, others))) continue;
     const isBetter = !best || (isNamed === best.isNamed ? people < best.patients.counts.length : isNamed);
     if (isBetter) best = { patients, isNamed };

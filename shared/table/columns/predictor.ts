@@ -4,7 +4,7 @@ import type { Notice } from '../../core/summary.ts';
 import { isMany } from '../limits.ts';
 import { counted, onLines, quoted, typed } from '../messages.ts';
 import type { ColumnSettings } from '../settings.ts';
-import { createValueReader, describeRange, levelKey } from '../values.ts';
+import { createValueReader, describeRange } from '../values.ts';
 import { isFlag } from '../words.ts';
 import {
   allLevels,
@@ -15,7 +15,7 @@ import {
   levelsExclusion,
 } from './kinds.ts';
 import { isIdentifierName } from './names.ts';
-import { levelsOf, type Profile, profileColumn } from './profile.ts';
+import { type Level, levelsOf, MOST_LEVELS, namedLevels, type Profile, profileColumn } from './profile.ts';
 import { rangesOf, sortedValues } from './ranges.ts';
 import { mapCells, type RawColumn } from './raw-column.ts';
 
@@ -85,27 +85,34 @@ function numberPredictor(column: RawColumn, lines: Int32Array, settings: ColumnS
   if (sorted.length === 0) return 'empty';
   if (sorted[0] === sorted.at(-1)) return 'constant';
   const { seen, allowed } = rangesOf(sorted);
-  if (!range && (sorted[0] < seen[0] || sorted[sorted.length - 1] > seen[1])) {
-    const wild = lines.filter((_, row) => values[row] < seen[0] || values[row] > seen[1]);
-    notices.push({
-      code: 'wild-values',
-      message: `${quoted([column.name])} has ${counted(wild.length, 'value')} far from the rest (${onLines(wild)}). Such values are used as they are. If they are mistakes or codes for "not known", set the column's "range" or "missing".`,
-      columns: [column.name],
-    });
-  }
-  return { field: { ...open, seen, allowed: range ?? allowed }, values, notices };
+  const field = { ...open, seen, allowed: range ?? allowed };
+  const hasWildValues = !range && (sorted[0] < seen[0] || sorted[sorted.length - 1] > seen[1]);
+  if (!hasWildValues) return { field, values, notices };
+  const wild = lines.filter((_, row) => values[row] < seen[0] || values[row] > seen[1]);
+  // What the model would refuse in a patient, it must not learn from.
+  const tamed = readByField(column, field);
+  const fate =
+    tamed.refused.length > 0
+      ? `${counted(tamed.refused.length, 'is', 'are')} so far out as to count as missing`
+      : 'none is so far out as to count as missing';
+  notices.push({
+    code: 'wild-values',
+    message: `${quoted([column.name])} has ${counted(wild.length, 'value')} far from the rest (${onLines(wild)}); ${fate}. Set the column's "range" to say what is valid, or list codes for "not known" in its "missing" setting.`,
+    columns: [column.name],
+  });
+  return { field, values: tamed.values, notices };
 }
 
-function categoryPredictor(
-  column: RawColumn,
-  lines: Int32Array,
-  settings: ColumnSettings,
-  levels: string[],
-): Predictor {
-  const field: CategoryField = { ...fieldBase(column, settings), kind: 'category', levels };
-  return readLeniently(column, field, lines, `among its levels, ${quoted(levels)}`);
+function categoryPredictor(column: RawColumn, lines: Int32Array, settings: ColumnSettings, levels: Level[]): Predictor {
+  const field: CategoryField = {
+    ...fieldBase(column, settings),
+    kind: 'category',
+    levels: levels.map(({ label }) => label),
+  };
+  return readLeniently(column, field, lines, `among its levels, ${quoted(field.levels)}`);
 }
 
+/** A 'flag' is a column of 0 and 1 with stray text, which must not become further levels. */
 function chooseKind(column: RawColumn, profile: Profile, settings: ColumnSettings): Field['kind'] | 'flag' {
   if (settings.kind) return settings.kind;
   if (settings.range) return 'number';
@@ -113,7 +120,7 @@ function chooseKind(column: RawColumn, profile: Profile, settings: ColumnSetting
   if (!holdsNumbers(profile, column.codes.length)) return 'category';
   if (isFlag(profile.numbers.map(({ key }) => key))) return 'flag';
   // The codes of hospitals have no order.
-  return isIdentifierName(column.name) && profile.numbers.length <= 100 ? 'category' : 'number';
+  return isIdentifierName(column.name) && profile.numbers.length <= MOST_LEVELS ? 'category' : 'number';
 }
 
 /** Makes a predictor of a column, or says why it is left out. `wanted` is whether the user asked for it by name. */
@@ -125,15 +132,7 @@ export function readPredictor(
 ): Predictor | Exclusion {
   const profile = profileColumn(column, settings);
   if (profile.numberCount + profile.textCount === 0) return 'empty';
-  if (settings.levels) {
-    const pinned = levelsOf(settings.levels.map((label) => ({ key: levelKey(label), label: String(label), count: 1 })));
-    return categoryPredictor(
-      column,
-      lines,
-      settings,
-      pinned.map(({ label }) => label),
-    );
-  }
+  if (settings.levels) return categoryPredictor(column, lines, settings, namedLevels(settings.levels));
   const ambiguous = firstAmbiguousRow(column);
   if (ambiguous >= 0 && !isIdentifierName(column.name)) {
     throw new InputError(
@@ -145,13 +144,5 @@ export function readPredictor(
   const kind = chooseKind(column, profile, settings);
   if (kind === 'number') return numberPredictor(column, lines, settings);
   const levels = kind === 'flag' ? levelsOf(profile.numbers) : allLevels(profile);
-  return (
-    levelsExclusion(levels, profile) ??
-    categoryPredictor(
-      column,
-      lines,
-      settings,
-      levels.map(({ label }) => label),
-    )
-  );
+  return levelsExclusion(levels, profile) ?? categoryPredictor(column, lines, settings, levels);
 }

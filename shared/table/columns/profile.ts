@@ -1,5 +1,5 @@
 import type { ColumnSettings } from '../settings.ts';
-import { levelKey, missingKeys } from '../values.ts';
+import { type Cell, levelKey, missingKeys } from '../values.ts';
 import { cleanText, flagValue, isFlag, isMissingWord, isNoneWord } from '../words.ts';
 import { NUMBER, type RawColumn, UNLISTED } from './raw-column.ts';
 
@@ -25,13 +25,13 @@ export const MOST_LEVELS = 100;
 
 /** Merges levels with one key, under the spelling of the commonest. */
 function merged(levels: Level[]): Level[] {
-  const byKey = new Map<string, Level>();
+  const ofKey = new Map<string, Level>();
   for (const level of levels.toSorted((a, b) => b.count - a.count || (a.label < b.label ? -1 : 1))) {
-    const known = byKey.get(level.key);
+    const known = ofKey.get(level.key);
     if (known) known.count += level.count;
-    else byKey.set(level.key, { ...level });
+    else ofKey.set(level.key, { ...level });
   }
-  return [...byKey.values()];
+  return [...ofKey.values()];
 }
 
 export function totalCount(levels: Level[]): number {
@@ -69,7 +69,7 @@ export function profileColumn({ codes, numbers, words }: RawColumn, settings: Co
 }
 
 /** Numbers by size, then words by their keys, which no spelling, locale or row order changes. */
-export function byKey(first: { key: string }, second: { key: string }): number {
+function byKey(first: { key: string }, second: { key: string }): number {
   const [a, b] = [first, second].map(({ key }) => (Number.isFinite(Number(key)) ? Number(key) : Infinity));
   return a === b ? (first.key < second.key ? -1 : 1) : a - b;
 }
@@ -79,4 +79,9 @@ export function levelsOf(all: Level[]): Level[] {
   const answers = all.filter(({ key }) => !isNoneWord(key));
   const flag = isFlag(answers.map(({ key }) => key));
   return merged(flag ? answers.map((level) => ({ ...level, key: String(flagValue(level.key)) })) : all).sort(byKey);
+}
+
+/** The same, for levels that are given by name. */
+export function namedLevels(labels: Cell[]): Level[] {
+  return levelsOf(labels.map((label) => ({ key: levelKey(label), label: String(label), count: 1 })));
 }

@@ -1,15 +1,11 @@
 import { quantile } from '../../core/numbers.ts';
-import { readNumeral } from '../numerals.ts';
+import { isNumeral } from '../numerals.ts';
 import { isMissingWord, nameKey, wordKey } from '../words.ts';
 import { createRowParser, isFilled, type Row } from './csv.ts';
 
 const SEPARATORS = [',', ';', '\t', '|'];
 /** The header must be among this many rows; they are also the sample that shows the layout. */
 export const TOP_ROWS = 60;
-
-export function isNumeral(cell: string): boolean {
-  return !Number.isNaN(readNumeral(cell, { decimal: '.' }));
-}
 
 function filledCount(row: Row): number {
   return row.cells.filter(isFilled).length;
@@ -39,12 +35,16 @@ export function findHeader(rows: Row[], wanted: Set<string>): number {
   const top = rows.slice(0, TOP_ROWS);
   const counts = top.map(filledCount);
   const usual = quantile(Int32Array.from(counts).sort(), 0.9);
-  let [best, mostWanted] = [-1, -1];
+  let [best, mostWanted, widestData] = [-1, -1, 0];
   for (const [index, row] of top.entries()) {
-    if (counts[index] <= usual / 2) continue;
-    if (looksLikeData(row, top.slice(index + 1), wanted)) break;
+    if (counts[index] <= Math.max(usual / 2, widestData)) continue;
+    if (looksLikeData(row, top.slice(index + 1), wanted)) {
+      // A note such as "Rows, 600" holds a value too, but is shorter than the header that follows.
+      widestData = Math.max(widestData, counts[index]);
+      continue;
+    }
     const matches = row.cells.filter((cell) => wanted.has(nameKey(cell))).length;
-    if (matches > mostWanted) [best, mostWanted] = [index, matches];
+    if (matches > mostWanted && (matches > 0 || widestData === 0)) [best, mostWanted] = [index, matches];
     if (mostWanted === wanted.size) break;
   }
   return best;

@@ -1,8 +1,9 @@
 import { isPatientName } from '../columns/names.ts';
 import { counted } from '../messages.ts';
+import { isNumeral } from '../numerals.ts';
 import { cleanText, isMissingWord, wordKey } from '../words.ts';
 import { isFilled, type Row } from './csv.ts';
-import { isNumeral, sameCells } from './header.ts';
+import { sameCells } from './header.ts';
 
 export interface TableRow extends Row {
   /** Why the row's cells cannot be matched to the columns. */

@@ -1,15 +1,15 @@
-import { type DecimalMark, type NumberStyle, provenDecimal, unitBeside } from '../numerals.ts';
+import { type DecimalMark, isNumeral, type NumberStyle, provenDecimal, unitBeside } from '../numerals.ts';
 import { isMissingWord, wordKey } from '../words.ts';
 import type { Row } from './csv.ts';
 
 /** With fewer different values, `5 mg` and `10 mg` serve as well as levels. */
 const LEAST_MEASURED_VALUES = 13;
 
-/** The unit that is typed beside nearly every number of a column. */
+/** The one unit that is typed beside a column's numbers, or beside many of them. */
 function commonUnit(cells: string[]): string | undefined {
   const unit = cells.slice(0, 50).map(unitBeside).find(Boolean);
   if (!unit) return undefined;
-  const filled = cells.filter((cell) => !isMissingWord(wordKey(cell)));
+  const filled = cells.filter((cell) => !isMissingWord(wordKey(cell)) && !isNumeral(cell));
   const withUnit = filled.filter((cell) => unitBeside(cell)?.toLowerCase() === unit.toLowerCase());
   return withUnit.length >= 0.9 * filled.length && new Set(withUnit).size >= LEAST_MEASURED_VALUES ? unit : undefined;
 }
