@@ -28,16 +28,20 @@ export function coinTail(heads: number, tosses: number): number {
   return total;
 }
 
-/** A table of the given features, in which those from `firstShadow` on have their rows shuffled together. */
+/** A table of the given features, in which those from `firstShadow` on have their rows shuffled. */
 function withShadows(binned: Binned, places: number[], firstShadow: number, random: Random): Binned {
   const rows = binned.outcome.length;
-  const boundsPerFeature = binned.bounds.length / binned.features.length;
-  const order = shuffle(range(rows), random);
+  const width = binned.features.length;
+  const boundsPerFeature = binned.bounds.length / width;
+  // Two shadows of one column must differ, or they would split its importance between them.
+  const orders = Array.from({ length: Math.ceil((places.length - firstShadow) / width) }, () =>
+    shuffle(range(rows), random),
+  );
   const bins = new Uint8Array(places.length * rows);
   const bounds = new Float32Array(places.length * boundsPerFeature);
   places.forEach((from, to) => {
     const own = binned.bins.subarray(from * rows, (from + 1) * rows);
-    bins.set(to < firstShadow ? own : take(own, order), to * rows);
+    bins.set(to < firstShadow ? own : take(own, orders[Math.floor((to - firstShadow) / width)]), to * rows);
     bounds.set(binned.bounds.subarray(from * boundsPerFeature, (from + 1) * boundsPerFeature), to * boundsPerFeature);
   });
   return {
