@@ -33,7 +33,7 @@ async function trained(content, settings) {
 
 describe('a model of the sample', () => {
   const fresh = createSample({ rows: 2000, seed: 2 });
-  let run;
+  let run: Awaited<ReturnType<typeof trained>>;
   beforeAll(async () => {
     run = await trained(sampleCsv());
   });
