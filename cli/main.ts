@@ -24,6 +24,12 @@ for (const command of [train, predict, serve, inspect, validate, compare, reprod
   program.addCommand(command.copyInheritedSettings(program));
 }
 
+// A reader that closes the pipe has all that it wants, as `head` does.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') console.error(`strokecast: The output cannot be written: ${error.message}`);
+  process.exit(error.code === 'EPIPE' ? 0 : 1);
+});
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -15,8 +15,7 @@ export const sample: Command = new Command('sample')
     if (options.rows > MAX_ROWS) throw new InputError(`The sample has at most ${MAX_ROWS} rows. Lower --rows.`);
     const csv = sampleCsv(options);
     if (file) await writeNewFile(file, csv);
-    // Unlike a bare write, this does not fail when the reader has seen enough, as `head` does.
-    else console.log(csv.trimEnd());
+    else process.stdout.write(csv);
     console.error(`Wrote ${options.rows} synthetic patients${file ? ` to ${file}` : ''}. None is a real person.`);
   });
 

@@ -60,13 +60,7 @@ export async function runPredict(
     if (rows > 0) yield format.end;
   }
 
-  try {
-    await pipeline(output, process.stdout, { end: false });
-  } catch (error) {
-    // The reader has all that it wants, as `head` does.
-    if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
-    throw error;
-  }
+  await pipeline(output, process.stdout, { end: false });
   for (const { message } of notices) console.error(printable(message));
   if (rows === 0) throw new InputError('The file has a header but no patients. Export the table again.');
   if (!firstFailure) return;

@@ -41,24 +41,28 @@ export function distanceWeights({ rows, width, values }: Matrix, factor: number)
 export const EXACT_NEIGHBOUR_ROWS = 2048;
 const QUERIES_AT_ONCE = 8;
 
-function exactNeighbours(x: Matrix, count: number): Int32Array {
-  const length = padded(x.rows);
+/** For each asked row, the `count` nearest known rows, nearest first. Without `asked`, each known row's nearest others. */
+export function exactNeighbours(known: Matrix, count: number, asked?: Matrix): Int32Array {
+  const { width } = known;
+  const { rows } = asked ?? known;
+  const length = padded(known.rows);
   return withScratch(() => {
+    // The padding is infinitely far from everything.
     const columns = put(
-      distanceColumns(x).fill(Number.POSITIVE_INFINITY, x.width * length + x.rows, (x.width + 1) * length),
+      distanceColumns(known).fill(Number.POSITIVE_INFINITY, width * length + known.rows, (width + 1) * length),
     );
-    const weights = put(distanceWeights(x, 1));
+    const weights = put(distanceWeights(asked ?? known, 1));
     const distances = kernels.allocate(QUERIES_AT_ONCE * length * 4);
-    const [nearest, kept] = [kernels.allocate(x.rows * count * 4), kernels.allocate(count * 4)];
+    const [nearest, kept] = [kernels.allocateZeros(rows * count * 4), kernels.allocate(count * 4)];
     const block = view(Float32Array, distances, QUERIES_AT_ONCE * length);
-    for (let first = 0; first < x.rows; first += QUERIES_AT_ONCE) {
-      kernels.multiply(weights + first * (x.width + 2) * 4, QUERIES_AT_ONCE, columns, x.width + 2, length, distances);
-      for (let row = first; row < Math.min(first + QUERIES_AT_ONCE, x.rows); row++) {
-        block[(row - first) * length + row] = Number.POSITIVE_INFINITY;
+    for (let first = 0; first < rows; first += QUERIES_AT_ONCE) {
+      kernels.multiply(weights + first * (width + 2) * 4, QUERIES_AT_ONCE, columns, width + 2, length, distances);
+      for (let row = first; row < Math.min(first + QUERIES_AT_ONCE, rows); row++) {
+        if (!asked) block[(row - first) * length + row] = Number.POSITIVE_INFINITY;
         kernels.selectNearest(distances + (row - first) * length * 4, length, count, nearest + row * count * 4, kept);
       }
     }
-    return view(Int32Array, nearest, x.rows * count).slice();
+    return view(Int32Array, nearest, rows * count).slice();
   });
 }
 

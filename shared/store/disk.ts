@@ -77,7 +77,7 @@ export function createDiskStore(location: string): Store {
           (error) => (error.code === 'EEXIST' && error.syscall === 'link' ? false : Promise.reject(error)),
         ),
       ),
-    list: (prefix, after = '') => explained(async () => (await keysUnder(prefix)).filter((key) => key > after).sort()),
+    list: (prefix) => explained(async () => (await keysUnder(prefix)).sort()),
     clear: (prefix) => explained(() => rm(pathOf(prefix), { recursive: true, force: true, maxRetries: 3 })),
   };
 }

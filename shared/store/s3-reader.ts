@@ -60,10 +60,10 @@ export function createS3Reader(bucket: string): Store {
   const read = (key: string) => getWithRetries(`${root}/${key.split('/').map(encodeURIComponent).join('/')}`);
   const unsupported = () => Promise.reject(new Error('This store only reads whole objects.'));
 
-  async function list(prefix: string, after?: string): Promise<string[]> {
+  async function list(prefix: string): Promise<string[]> {
     const keys: string[] = [];
     for (;;) {
-      const start = keys.at(-1) ?? after;
+      const start = keys.at(-1);
       const query = `prefix=${encodeURIComponent(prefix)}${start ? `&start-after=${encodeURIComponent(start)}` : ''}`;
       // With URL-encoded keys, the XML needs no parser.
       const page = String(await getWithRetries(`${root}/?list-type=2&encoding-type=url&${query}`));

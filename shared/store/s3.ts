@@ -73,9 +73,9 @@ export function createS3Store(bucket: string, client: S3Client = createS3Client(
     }
   }
 
-  async function list(prefix: string, after?: string): Promise<string[]> {
+  async function list(prefix: string): Promise<string[]> {
     const keys: string[] = [];
-    for await (const page of paginateListObjectsV2({ client }, { Bucket: bucket, Prefix: prefix, StartAfter: after })) {
+    for await (const page of paginateListObjectsV2({ client }, { Bucket: bucket, Prefix: prefix })) {
       for (const object of page.Contents ?? []) keys.push(object.Key as string);
     }
     return keys;

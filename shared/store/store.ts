@@ -13,8 +13,8 @@ export interface Store {
   write(key: string, content: Uint8Array | string): Promise<void>;
   /** Writes only if the key is absent, and says whether it did. Of several racing callers exactly one wins. */
   create(key: string, content: Uint8Array | string): Promise<boolean>;
-  /** Every key under a prefix that ends in `/`, in ascending order. With `after`, only the keys above that one. */
-  list(prefix: string, after?: string): Promise<string[]>;
+  /** Every key under a prefix that ends in `/`, in ascending order. */
+  list(prefix: string): Promise<string[]>;
   /** Removes every key under a prefix that ends in `/`. */
   clear(prefix: string): Promise<void>;
 }

@@ -38,7 +38,6 @@ it('lists across pages', async () => {
   client.middlewareStack.add(smallPages, { step: 'initialize' });
   expect(await store.list('runs/')).toEqual(keys);
   expect(pages).toBe(4);
-  expect(await store.list('runs/', keys[1])).toEqual(keys.slice(2));
 });
 
 it('streams the version that is asked for', async () => {
@@ -58,7 +57,6 @@ it("gives inference's reader the same answers", async () => {
   const keys = ['models/a/log/000001.json', 'models/a/log/000002.json', 'runs/a b+é&<c>/status.json'];
   for (const key of keys) await store.write(key, key);
   for (const key of keys) expect(String(await reader.read(key))).toBe(key);
-  expect(await reader.list('models/', keys[0])).toEqual([keys[1]]);
   expect(await reader.list('runs/')).toEqual([keys[2]]);
   expect(await reader.list('models/b/')).toEqual([]);
   expect([await reader.has(keys[0]), await reader.has('models/b')]).toEqual([true, false]);

@@ -24,11 +24,11 @@ const page = (more, ...keys) =>
 
 it('signs as the SDK does, since no emulator checks a signature', async () => {
   vi.stubEnv('AWS_SESSION_TOKEN', 'token');
-  const { reader, requests } = await readerAnswering(ok(''), page(false));
+  const { reader, requests } = await readerAnswering(ok(''), page(true, 'models/a/log/000001.json'), page(false));
   await reader.read('models/a/versions/1/model.strokecast');
-  await reader.list('models/a/log/', 'models/a/log/000001.json');
+  await reader.list('models/a/log/');
   const signer = await createS3Client().config.signer();
-  expect(requests).toHaveLength(2);
+  expect(requests).toHaveLength(3);
   for (const { url, headers } of requests) {
     const { pathname: path, searchParams } = new URL(url, 'http://s3');
     const { authorization, connection: _, ...signed } = headers;

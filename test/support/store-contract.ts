@@ -67,14 +67,12 @@ export function storeContract(label, emptyStore) {
       }
     });
 
-    it('lists whole keys in ascending order, at any depth, from a given key on', async () => {
+    it('lists whole keys in ascending order, at any depth', async () => {
       const store = await emptyStore();
       const keys = ['runs/a-1/x', 'runs/a/10', 'runs/a/2', 'runs/a/deep/er', 'runs/b/x'];
       for (const key of [...keys, 'runs2/x'].reverse()) await store.write(key, key);
       expect(await store.list('runs/')).toEqual(keys);
       expect(await store.list('runs/a/')).toEqual(keys.slice(1, 4));
-      expect(await store.list('runs/', 'runs/a/2')).toEqual(keys.slice(3));
-      expect(await store.list('runs/', 'runs/a/15')).toEqual(keys.slice(2));
       expect(await store.list('models/')).toEqual([]);
     });
 
