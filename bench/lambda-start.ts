@@ -25,7 +25,7 @@ export function standInForS3(store: Store): Server {
     const { pathname, searchParams } = new URL(request.url as string, 'http://s3');
     const prefix = searchParams.get('prefix');
     if (prefix) {
-      const keys = await store.list(prefix, searchParams.get('start-after') ?? undefined);
+      const keys = await store.list(prefix);
       const contents = keys.map((key) => `<Contents><Key>${key}</Key></Contents>`).join('');
       return response.end(`<ListBucketResult>${contents}</ListBucketResult>`);
     }
