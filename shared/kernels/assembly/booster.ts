@@ -1,19 +1,10 @@
 // One booster for three styles. Depth-wise and leaf-wise trees both split their best leaf next, and differ only in
 // which limit stops them. A symmetric tree makes the same split in every leaf of a level.
 import { computeGradients, pairs, sampledCount, sampledTotal, sampleRows, scale, startGradients } from './gradients';
-import {
-  addGains,
-  featureOf,
-  fillHistogram,
-  firstSlotOf,
-  openFeature,
-  slotCount,
-  startHistograms,
-  subtractHistogram,
-  takeBestGain,
-} from './histograms';
+import { addGains, featureOf, fillHistogram, openFeature, startHistograms, takeBestGain } from './histograms';
 import { allocate } from './memory';
 import { below, RANDOM_STEP } from './numbers';
+import { firstSlotOf, slotCount, subtractHistogram } from './slots';
 import { addTreeValues, binsOf, featureCount, nodeCount, rowCount, setLeaf, setSplit, startTree } from './tree';
 
 @unmanaged

@@ -1,81 +1,25 @@
-// Gradient histograms for boosting. A slot is one bin of one feature. It holds whole numbers, the hessian in its low
-// half and the gradient in its high half, summed over that bin and all below it. So a child's histogram is exactly its
-// parent's less its sibling's.
+// Gradient histograms for boosting. A slot holds the hessian in its low half and the gradient in its high half, summed
+// over that bin and all below it.
 import { allocate, allocateZeros } from './memory';
-import { binCountOf, binsOf, featureCount, rowCount } from './tree';
+import { addRow, clearHistogram, commonBinOf, firstSlotOf, rowBytes, rowSlots, slotCount, startSlots } from './slots';
+import { binCountOf, featureCount } from './tree';
 
-const COUNTS = memory.data(1024, 64);
-
-/** Padded to whole vectors. */
-export let slotCount: u32 = 0;
-let firstSlots: usize = 0;
-let commonBins: usize = 0;
 let slotFeatures: usize = 0;
 let openSlots: usize = 0;
 let gains: usize = 0;
-// Each row lists its slots, leaving out each feature's commonest bin, which follows from the total.
-let rowSlots: usize = 0;
-let rowBytes: u32 = 0;
-
-export function firstSlotOf(feature: u32): u32 {
-  return load<u32>(firstSlots + feature * 4);
-}
 
 export function featureOf(slot: u32): u32 {
   return load<u32>(slotFeatures + slot * 4);
 }
 
-/** A sample is enough: any bin would give the same sums. */
-function commonestBin(feature: u32): u32 {
-  const column = binsOf(feature);
-  memory.fill(COUNTS, 0, 1024);
-  let commonest: u32 = 0;
-  for (let row: u32 = 0, stride = rowCount / 256 + 1; row < rowCount; row += stride) {
-    const bin = <u32>load<u8>(column + row);
-    store<u32>(bin * 4, load<u32>(bin * 4, COUNTS) + 1, COUNTS);
-    if (load<u32>(bin * 4, COUNTS) > load<u32>(commonest * 4, COUNTS)) commonest = bin;
-  }
-  return commonest;
-}
-
 export function startHistograms(): void {
-  const rows = rowCount;
-  firstSlots = allocate(featureCount * 4);
-  commonBins = allocate(featureCount * 4);
-  const used = allocateZeros(rows * 4);
-  let slots: u32 = 0;
-  for (let feature: u32 = 0; feature < featureCount; feature++) {
-    const column = binsOf(feature);
-    const common = commonestBin(feature);
-    store<u32>(firstSlots + feature * 4, slots);
-    store<u32>(commonBins + feature * 4, common);
-    slots += binCountOf(feature);
-    for (let row: u32 = 0; row < rows; row++) {
-      store<u32>(used + row * 4, load<u32>(used + row * 4) + u32(<u32>load<u8>(column + row) !== common));
-    }
-  }
-  let longest: u32 = 1;
-  for (let row: u32 = 0; row < rows; row++) longest = max(longest, load<u32>(used + row * 4));
-  const stride = ((longest + 1) & ~1) * 2;
-  rowBytes = stride;
-  rowSlots = allocate(rows * stride);
-  // Short rows are padded with spare slots, in turn, so that no one slot is waited for.
-  slotCount = (slots + 16 + 3) & ~3;
-  for (let entry: u32 = 0; entry < (rows * stride) / 2; entry++) store<u16>(rowSlots + entry * 2, slots + (entry % 13));
-  for (let row: u32 = 0; row < rows; row++) store<u32>(used + row * 4, rowSlots + row * stride);
-
+  const features = allocate(featureCount * 4);
+  for (let feature: u32 = 0; feature < featureCount; feature++) store<u32>(features + feature * 4, feature);
+  startSlots(features, featureCount);
   slotFeatures = allocate(slotCount * 4);
   for (let feature: u32 = 0; feature < featureCount; feature++) {
-    const column = binsOf(feature);
-    const first = firstSlotOf(feature);
-    const common = load<u32>(commonBins + feature * 4);
-    for (let bin: u32 = 0; bin < binCountOf(feature); bin++) store<u32>(slotFeatures + (first + bin) * 4, feature);
-    for (let row: u32 = 0; row < rows; row++) {
-      const bin = <u32>load<u8>(column + row);
-      const next = load<u32>(used + row * 4);
-      store<u16>(select<usize>(next, COUNTS, bin !== common), first + bin);
-      store<u32>(used + row * 4, next + u32(bin !== common) * 2);
-    }
+    const first = slotFeatures + firstSlotOf(feature) * 4;
+    for (let bin: u32 = 0; bin < binCountOf(feature); bin++) store<u32>(first + bin * 4, feature);
   }
   openSlots = allocateZeros(slotCount * 4);
   gains = allocateZeros(slotCount * 4);
@@ -86,28 +30,17 @@ export function openFeature(feature: u32, isOpen: bool): void {
   memory.fill(openSlots + firstSlotOf(feature) * 4, isOpen ? 255 : 0, (binCountOf(feature) - 1) * 4);
 }
 
-function addToSlot(histogram: usize, slot: u32, pair: u64): void {
-  store<u64>(histogram + slot * 8, load<u64>(histogram + slot * 8) + pair);
-}
-
 export function fillHistogram(histogram: usize, rowList: usize, count: u32, pairs: usize, total: u64): void {
-  memory.fill(histogram, 0, slotCount * 8);
+  clearHistogram(histogram);
   const slots = rowSlots;
   const stride = rowBytes;
   for (let at = rowList, end = rowList + count * 4; at < end; at += 4) {
     const row = load<u32>(at);
-    const pair = load<u64>(pairs + row * 8);
-    let entry = slots + row * stride;
-    const last = entry + stride;
-    do {
-      inline.always(addToSlot(histogram, load<u16>(entry), pair));
-      inline.always(addToSlot(histogram, load<u16>(entry, 2), pair));
-      entry += 4;
-    } while (entry < last);
+    inline.always(addRow(histogram, slots + row * stride, stride, load<u64>(pairs + row * 8)));
   }
   for (let feature: u32 = 0; feature < featureCount; feature++) {
     const first = histogram + firstSlotOf(feature) * 8;
-    const common = first + load<u32>(commonBins + feature * 4) * 8;
+    const common = first + commonBinOf(feature) * 8;
     let running: u64 = 0;
     for (let slot = first; slot < common; slot += 8) {
       running += load<u64>(slot);
@@ -119,12 +52,6 @@ export function fillHistogram(histogram: usize, rowList: usize, count: u32, pair
       store<u64>(slot, running);
       running -= own;
     }
-  }
-}
-
-export function subtractHistogram(histogram: usize, part: usize): void {
-  for (let at: u32 = 0, end = slotCount * 8; at < end; at += 16) {
-    v128.store(histogram + at, i64x2.sub(v128.load(histogram + at), v128.load(part + at)));
   }
 }
 
