@@ -69,10 +69,11 @@ function imputeAll(withGaps: Matrix): Matrix {
   const { rows, width } = withGaps;
   const x = { rows, width, values: withGaps.values.slice() };
   const features = range(width);
-  const columns = Array.from(features, (feature) => {
-    const isGap = (row: number): boolean => Number.isNaN(x.values[row * width + feature]);
-    const gaps = [...where(rows, isGap)];
-    const measured = gaps.length > 0 ? where(rows, (row) => !isGap(row)) : range(0);
+  const gapsOf = Array.from(features, (): number[] => []);
+  for (let at = 0; at < x.values.length; at++)
+    if (Number.isNaN(x.values[at])) gapsOf[at % width].push(Math.floor(at / width));
+  const columns = gapsOf.map((gaps, feature) => {
+    const measured = where(gaps.length > 0 ? rows : 0, (row) => !Number.isNaN(x.values[row * width + feature]));
     const places = measured.map((row) => row * width + feature);
     const means = [mean(take(x.values, places))];
     for (const row of gaps) x.values[row * width + feature] = means[0];
@@ -83,11 +84,7 @@ function imputeAll(withGaps: Matrix): Matrix {
     fitImputer(encoding, x, measured, features, createRandom(1)),
   );
   const preparation = { width, imputers, encodings: columns.map(({ encoding }) => encoding) };
-  return fillGaps(
-    preparation,
-    x,
-    columns.map(({ gaps }) => gaps),
-  );
+  return fillGaps(preparation, x, gapsOf);
 }
 
 /** Its output is, for every particle of every iteration, the mask's bits and then its held-out error. */

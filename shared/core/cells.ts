@@ -3,9 +3,9 @@ import { createMatrix, type Matrix } from './matrix.ts';
 /** A vector that is stored in a model averages at least this many patients. */
 export const MIN_PATIENTS_PER_AVERAGE = 10;
 
-const ROWS_TO_JUDGE_SPREAD = 48;
+const ROWS_TO_JUDGE_SPREAD = 24;
 
-function widestFeature({ values, width }: Matrix, rows: Int32Array, features: ArrayLike<number>): number {
+function widestFeature({ values, width }: Matrix, rows: Int32Array, features: Int32Array): number {
   const stride = Math.ceil(rows.length / ROWS_TO_JUDGE_SPREAD);
   const count = Math.ceil(rows.length / stride);
   let [widest, widestSpread] = [features[0], -1];
@@ -46,7 +46,7 @@ function moveLowestFirst({ values, width }: Matrix, rows: Int32Array, feature: n
 }
 
 /** Cuts the rows into `count` cells of similar rows, as a k-d tree does. None has fewer than `rows / count`, rounded down. */
-export function splitIntoCells(x: Matrix, rows: Int32Array, features: ArrayLike<number>, count: number): Int32Array[] {
+export function splitIntoCells(x: Matrix, rows: Int32Array, features: Int32Array, count: number): Int32Array[] {
   const split = (part: Int32Array, cells: number): Int32Array[] => {
     if (cells === 1) return [part];
     const lowCells = cells >> 1;
@@ -58,19 +58,23 @@ export function splitIntoCells(x: Matrix, rows: Int32Array, features: ArrayLike<
 }
 
 /** At most `most` cells, each large enough to be averaged into a model. Give one row per patient. */
-export function patientCells(x: Matrix, patients: Int32Array, features: ArrayLike<number>, most: number): Int32Array[] {
+export function patientCells(x: Matrix, patients: Int32Array, features: Int32Array, most: number): Int32Array[] {
   return splitIntoCells(x, patients, features, Math.min(most, Math.floor(patients.length / MIN_PATIENTS_PER_AVERAGE)));
 }
 
 /** One row for each cell: the mean of the given features. */
-export function cellMeans(x: Matrix, cells: Int32Array[], features: ArrayLike<number>): Matrix {
+export function cellMeans(x: Matrix, cells: Int32Array[], features: Int32Array): Matrix {
   const means = createMatrix(cells.length, features.length);
+  const { values, width } = x;
+  const totals = new Float64Array(features.length);
   cells.forEach((rows, cell) => {
-    for (let index = 0; index < features.length; index++) {
-      let total = 0;
-      for (let at = 0; at < rows.length; at++) total += x.values[rows[at] * x.width + features[index]];
-      means.values[cell * features.length + index] = total / rows.length;
+    totals.fill(0);
+    for (let at = 0; at < rows.length; at++) {
+      const start = rows[at] * width;
+      for (let index = 0; index < totals.length; index++) totals[index] += values[start + features[index]];
     }
+    for (let index = 0; index < totals.length; index++)
+      means.values[cell * totals.length + index] = totals[index] / rows.length;
   });
   return means;
 }

@@ -1,3 +1,5 @@
+import { range } from './numbers.ts';
+
 /** Prepared features, row after row. */
 export interface Matrix {
   rows: number;
@@ -11,13 +13,17 @@ export function createMatrix(rows: number, width: number): Matrix {
 
 /** A copy of some rows and, where given, some features. */
 export function matrixRows(matrix: Matrix, rows: ArrayLike<number>, features?: ArrayLike<number>): Matrix {
-  const width = features?.length ?? matrix.width;
-  const taken = createMatrix(rows.length, width);
+  const places = features ? Int32Array.from(features) : range(matrix.width);
+  const taken = createMatrix(rows.length, places.length);
   const [source, target] = [matrix.values, taken.values];
-  for (let row = 0, to = 0; row < rows.length; row++) {
-    const from = rows[row] * matrix.width;
-    if (features) for (let feature = 0; feature < width; feature++) target[to++] = source[from + features[feature]];
-    else for (let feature = 0; feature < width; feature++) target[to++] = source[from + feature];
+  const width = places.length;
+  // One call copies a long row sooner than a loop does.
+  const isWhole = width > 24 && width === matrix.width && places.every((feature, place) => feature === place);
+  for (let row = 0; row < rows.length; row++) {
+    const from = (rows[row] * matrix.width) | 0;
+    const to = row * width;
+    if (isWhole) target.set(source.subarray(from, from + width), to);
+    else for (let place = 0; place < width; place++) target[to + place] = source[from + places[place]];
   }
   return taken;
 }

@@ -39,6 +39,7 @@ export function distanceWeights({ rows, width, values }: Matrix, factor: number)
 
 /** Up to this many rows, neighbours are exact. Beyond it they are sought within cells of similar rows. */
 export const EXACT_NEIGHBOUR_ROWS = 2048;
+const ROWS_PER_CELL = 640;
 const QUERIES_AT_ONCE = 8;
 
 /** For each asked row, the `count` nearest known rows, nearest first. Without `asked`, each known row's nearest others. */
@@ -68,8 +69,9 @@ export function exactNeighbours(known: Matrix, count: number, asked?: Matrix): I
 
 /** For each row in turn, the `count` other rows that are nearest, nearest first. `count` is below the number of rows. */
 export function nearestNeighbours(x: Matrix, count: number): Int32Array {
+  if (x.rows <= EXACT_NEIGHBOUR_ROWS) return exactNeighbours(x, count);
   const neighbours = new Int32Array(x.rows * count);
-  for (const cell of splitIntoCells(x, range(x.rows), range(x.width), Math.ceil(x.rows / EXACT_NEIGHBOUR_ROWS))) {
+  for (const cell of splitIntoCells(x, range(x.rows), range(x.width), Math.ceil(x.rows / ROWS_PER_CELL))) {
     const within = exactNeighbours(matrixRows(x, cell), count);
     for (let index = 0; index < cell.length; index++) {
       for (let rank = 0; rank < count; rank++)

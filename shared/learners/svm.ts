@@ -1,7 +1,7 @@
 import { cellMeans, patientCells } from '../core/cells.ts';
 import { byOutcome, type DatasetView, onePerPatient } from '../core/dataset.ts';
 import { type Matrix, matrixRows } from '../core/matrix.ts';
-import { standardDeviation } from '../core/numbers.ts';
+import { range, standardDeviation } from '../core/numbers.ts';
 import { type Random, sampleRows } from '../core/random.ts';
 import { distanceColumns, distanceWeights } from '../kernels/distances.ts';
 import { kernels, padded, put, view as window, withScratch } from '../kernels/kernels.ts';
@@ -22,6 +22,7 @@ export interface SvmSettings {
 }
 
 const PATIENTS_PER_CENTRE = 24;
+const ROWS_TO_SET_GAMMA = 256;
 // Keeps the centres' kernel matrix invertible in single precision.
 const JITTER = 1e-4;
 
@@ -72,7 +73,8 @@ export const svm: Learner<SvmSettings> = {
   fit(whole, settings, random): Kernel {
     const view = { ...whole, rows: sampleRows(whole.rows, settings.maxRows, random) };
     const x = matrixRows(view.data.x, view.rows, view.features);
-    const gamma = settings.sharpness / (x.width * (standardDeviation(x.values) ** 2 || 1));
+    const spread = standardDeviation(matrixRows(x, sampleRows(range(x.rows), ROWS_TO_SET_GAMMA, random)).values);
+    const gamma = settings.sharpness / (x.width * (spread ** 2 || 1));
     const centres = chooseCentres(view, settings.centres, random);
     const count = centres.rows;
     const { columns, whitening } = mapFeatures(x, centres, gamma);

@@ -23,7 +23,7 @@ function samplingNotices({ rows, events }: DataSummary, { members, resampler, se
       `the members learned from a sample of ${count(MAX_TRAINING_ROWS)} rows, and the risks are corrected for it`,
     resampler === 'smote' &&
       rarer > EXACT_NEIGHBOUR_ROWS &&
-      `SMOTE sought neighbours within blocks of ${count(EXACT_NEIGHBOUR_ROWS)} similar patients`,
+      'SMOTE sought neighbours within blocks of similar patients',
     members.includes('svm') &&
       resampledRows > svm.defaults.maxRows &&
       `the SVM learned from ${count(svm.defaults.maxRows)} rows`,

@@ -1,8 +1,10 @@
 import { cellMeans, MIN_PATIENTS_PER_AVERAGE, patientCells } from '../core/cells.ts';
 import { plainDataset, viewOf } from '../core/dataset.ts';
 import { type Matrix, matrixRows } from '../core/matrix.ts';
-import { range } from '../core/numbers.ts';
+import { rankOrder } from '../core/metrics.ts';
+import { range, take } from '../core/numbers.ts';
 import { type Random, sampleRows } from '../core/random.ts';
+import { momentsOf } from '../kernels/moments.ts';
 import { FULL_FOREST } from '../learners/forest.ts';
 import { binView } from '../learners/trees/bins.ts';
 import { growForest } from '../learners/trees/grow-forest.ts';
@@ -10,7 +12,7 @@ import type { ForestImputer, Imputer, NeighbourImputer } from './imputer.ts';
 import type { Encoding } from './preparation.ts';
 
 const MAX_SOURCES = 8;
-const MAX_CENTRES = 256;
+const MAX_CENTRES = 128;
 const MAX_PATIENTS = 4096;
 const PATIENTS_TO_FIND_SOURCES = 1024;
 // In standard errors. A weaker correlation is as likely to be chance.
@@ -19,35 +21,21 @@ const TREES = 8;
 
 /** The candidates that correlate best with any of the targets, with their squared correlations. */
 function findSources(x: Matrix, patients: Int32Array, targets: number[], candidates: Int32Array): [number, number][] {
-  const { width, values } = x;
-  const [sums, squares] = [new Float64Array(width), new Float64Array(width)];
-  const products = targets.map(() => new Float64Array(width));
-  for (const row of patients) {
-    const start = row * width;
-    for (let feature = 0; feature < width; feature++) {
-      sums[feature] += values[start + feature];
-      squares[feature] += values[start + feature] ** 2;
-    }
-    for (let target = 0; target < targets.length; target++) {
-      const value = values[start + targets[target]];
-      const product = products[target];
-      if (value !== 0)
-        for (let feature = 0; feature < width; feature++) product[feature] += value * values[start + feature];
-    }
-  }
+  const { sums, squares, products } = momentsOf(x, patients, targets);
   const count = patients.length;
-  const variation = (feature: number): number => squares[feature] - sums[feature] ** 2 / count + 1e-6;
-  const strength = (feature: number): number =>
-    Math.max(
-      ...targets.map((target, index) => {
-        const covariation = products[index][feature] - (sums[feature] * sums[target]) / count;
-        return covariation ** 2 / (variation(feature) * variation(target));
-      }),
-    );
-  return Array.from(candidates, (feature): [number, number] => [feature, strength(feature)])
-    .filter(([feature, squared]) => !targets.includes(feature) && squared * count > MIN_CORRELATION ** 2)
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, MAX_SOURCES);
+  // The floor is above single precision's noise, so that a constant feature correlates with nothing.
+  const variation = (feature: number): number =>
+    squares[feature] * (1 + 1e-4) - (sums[feature] * sums[feature]) / count + 1e-6;
+  const found: [number, number][] = [];
+  for (const feature of candidates) {
+    let squared = 0;
+    for (let index = 0; index < targets.length; index++) {
+      const covariation = products[index][feature] - (sums[feature] * sums[targets[index]]) / count;
+      squared = Math.max(squared, (covariation * covariation) / (variation(feature) * variation(targets[index])));
+    }
+    if (squared * count > MIN_CORRELATION ** 2 && !targets.includes(feature)) found.push([feature, squared]);
+  }
+  return found.sort((a, b) => b[1] - a[1]).slice(0, MAX_SOURCES);
 }
 
 function fitNeighbours(x: Matrix, patients: Int32Array, target: number, found: [number, number][]): NeighbourImputer {
@@ -55,14 +43,16 @@ function fitNeighbours(x: Matrix, patients: Int32Array, target: number, found: [
   const weights = Float64Array.from(found, ([, squared]) => squared / found[0][1]);
   const weighted = matrixRows(x, patients, sources);
   const scales = weights.map(Math.sqrt);
-  for (let at = 0; at < weighted.values.length; at++) weighted.values[at] *= scales[at % sources.length];
+  for (let at = 0; at < weighted.values.length; )
+    for (let source = 0; source < scales.length; source++) weighted.values[at++] *= scales[source];
   const cells = patientCells(weighted, range(patients.length), range(sources.length), MAX_CENTRES);
   const centres = cellMeans(
     x,
-    cells.map((cell) => cell.map((place) => patients[place])),
-    [...sources, target],
+    cells.map((cell) => take(patients, cell)),
+    Int32Array.of(...sources, target),
   );
-  return { kind: 'neighbours', sources, weights, centres };
+  const order = rankOrder(matrixRows(centres, range(centres.rows), [0]).values);
+  return { kind: 'neighbours', sources, weights, centres: matrixRows(centres, order) };
 }
 
 function fitForests(

@@ -10,7 +10,7 @@ export interface NeighbourImputer {
   sources: Int32Array;
   /** How much each source counts in a squared distance. */
   weights: Float64Array;
-  /** Averages of similar patients: their sources, then the value to impute. */
+  /** Averages of similar patients: their sources, then the value to impute. In order of the first source. */
   centres: Matrix;
 }
 
@@ -25,37 +25,49 @@ const NEIGHBOURS = 5;
 const nearestDistances = new Float64Array(NEIGHBOURS);
 const nearestValues = new Float64Array(NEIGHBOURS);
 
-function imputeNumber({ weights, centres }: NeighbourImputer, known: Matrix): Matrix {
-  const guesses = createMatrix(known.rows, 1);
+/** Keeps the nearest in order. The distance is below the farthest one's. */
+function keepNearest(count: number, distance: number, value: number): void {
+  let rank = count - 1;
+  for (; rank > 0 && nearestDistances[rank - 1] > distance; rank--) {
+    nearestDistances[rank] = nearestDistances[rank - 1];
+    nearestValues[rank] = nearestValues[rank - 1];
+  }
+  nearestDistances[rank] = distance;
+  nearestValues[rank] = value;
+}
+
+/** Searches down and up from the point's place among the centres, until the first source alone is too far. */
+function guessNumber({ weights, centres }: NeighbourImputer, point: Float32Array): number {
+  const { values, width } = centres;
   const count = Math.min(NEIGHBOURS, centres.rows);
-  const { width } = known;
-  for (let row = 0; row < known.rows; row++) {
-    nearestDistances.fill(Number.POSITIVE_INFINITY);
-    for (let centre = 0; centre < centres.rows; centre++) {
-      const start = centre * centres.width;
-      let distance = 0;
-      for (let source = 0; source < width; source++) {
-        const gap = known.values[row * width + source] - centres.values[start + source];
+  nearestDistances.fill(Number.POSITIVE_INFINITY);
+  let above = 0;
+  while (above < values.length && values[above] < point[0]) above += width;
+  for (let step = -width; step <= width; step += 2 * width) {
+    for (let start = above + Math.min(step, 0); start >= 0 && start < values.length; start += step) {
+      let distance = weights[0] * (point[0] - values[start]) * (point[0] - values[start]);
+      if (distance >= nearestDistances[count - 1]) break;
+      for (let source = 1; source < point.length; source++) {
+        const gap = point[source] - values[start + source];
         distance += weights[source] * gap * gap;
       }
-      let rank = count - 1;
-      if (distance >= nearestDistances[rank]) continue;
-      for (; rank > 0 && nearestDistances[rank - 1] > distance; rank--) {
-        nearestDistances[rank] = nearestDistances[rank - 1];
-        nearestValues[rank] = nearestValues[rank - 1];
-      }
-      nearestDistances[rank] = distance;
-      nearestValues[rank] = centres.values[start + width];
+      if (distance < nearestDistances[count - 1]) keepNearest(count, distance, values[start + width - 1]);
     }
-    let total = 0;
-    let mass = 0;
-    for (let rank = 0; rank < count; rank++) {
-      const weight = 1 / (nearestDistances[rank] + 0.01);
-      total += weight * nearestValues[rank];
-      mass += weight;
-    }
-    guesses.values[row] = total / mass;
   }
+  let total = 0;
+  let mass = 0;
+  for (let rank = 0; rank < count; rank++) {
+    const weight = 1 / (nearestDistances[rank] + 0.01);
+    total += weight * nearestValues[rank];
+    mass += weight;
+  }
+  return total / mass;
+}
+
+function imputeNumber(imputer: NeighbourImputer, { rows, width, values }: Matrix): Matrix {
+  const guesses = createMatrix(rows, 1);
+  for (let row = 0; row < rows; row++)
+    guesses.values[row] = guessNumber(imputer, values.subarray(row * width, (row + 1) * width));
   return guesses;
 }
 

@@ -83,7 +83,11 @@ test('leaving out a value does not raise the risk, though the patients who lacke
 
 test('a compact model asks only for the selected columns, and keeps a fixed threshold', async () => {
   const options = { rows: 1000, logOddsShift: 1.5 };
-  const { model, summary, risksOf } = await trained(sampleCsv(options), { compact: true, threshold: 0.25 });
+  const { model, summary, risksOf } = await trained(sampleCsv(options), {
+    compact: true,
+    selector: 'boruta',
+    threshold: 0.25,
+  });
   const { patients, trueRisks } = createSample(options);
   expect(model.fields.map(({ name }) => name)).toEqual(summary.selected);
   expect(summary.selected.length).toBeLessThan(10);

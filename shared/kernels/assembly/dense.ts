@@ -89,6 +89,11 @@ export function dot(a: usize, b: usize, length: u32): f64 {
   return total;
 }
 
+export function square(values: usize, count: u32): void {
+  for (let at = values, end = values + count * 4; at < end; at += 16)
+    v128.store(at, f32x4.mul(v128.load(at), v128.load(at)));
+}
+
 export function exponentiate(values: usize, count: u32): void {
   for (let at = values, end = values + count * 4; at < end; at += 16)
     v128.store(at, inline.always(exp4(v128.load(at))));

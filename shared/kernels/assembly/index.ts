@@ -1,6 +1,7 @@
 export { binFeature } from './binning';
+export { blendRows, replaceBySteps, restoreSteps } from './blend';
 export { boostOnce, startBooster } from './booster';
-export { addColumns, differentiate, dot, exponentiate, multiply, selectNearest } from './dense';
+export { addColumns, differentiate, dot, exponentiate, multiply, selectNearest, square } from './dense';
 export { drawRows, growTree, startForest, weighRows } from './forest';
 export { allocate, allocateZeros, releaseTo, stackTop } from './memory';
 export { reserveNodes, setTable } from './tree';
