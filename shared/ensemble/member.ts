@@ -30,10 +30,10 @@ const LARGE_TABLE = { rows: 20_000, folds: 3 };
 const PATH_PATIENCE = 2;
 
 /** Platt scaling. A score that points the wrong way is noise, and gets the event rate. */
-export function calibrate(outcome: Uint8Array, scores: Float64Array): Line {
+export function calibrate(outcome: Uint8Array, scores: Float64Array, start?: Line): Line {
   const spread = standardDeviation(scores);
   // The prior is faint: it only keeps the slope finite where the score separates the classes.
-  const line = spread > 1e-9 && fitLine(outcome, scores, { prior: { slope: 0, precision: 0.05 * spread ** 2 } });
+  const line = spread > 1e-9 && fitLine(outcome, scores, { start, prior: { slope: 0, precision: 0.05 * spread ** 2 } });
   return line && line.slope > 0 ? line : { intercept: logit(mean(outcome)), slope: 0 };
 }
 
@@ -50,13 +50,15 @@ interface Trial extends Omit<TrainedMember, 'fitted'> {
 
 /** Each step of the folds' paths, with its out-of-fold scores and their loss once calibrated. */
 function* trials(folds: InnerFold[], paths: Iterator<PathStep<object>>[], outcome: Uint8Array): Generator<Trial> {
+  let previous: Line | undefined;
   for (let steps = paths.map((path) => path.next()); !steps[0].done; steps = paths.map((path) => path.next())) {
     const outOfFold = new Float64Array(outcome.length);
     folds.forEach(({ test }, fold) => {
       const { scores } = steps[fold].value as PathStep<object>;
       for (let index = 0; index < test.length; index++) outOfFold[test[index]] = scores[index];
     });
-    const line = calibrate(outcome, outOfFold);
+    const line = calibrate(outcome, outOfFold, previous);
+    previous = line;
     const logOdds = outOfFold.map((value) => calibrated(line, value));
     yield { settings: steps[0].value.settings, outOfFold, loss: logLoss(outcome, logOdds) };
   }

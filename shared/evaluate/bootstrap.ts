@@ -1,4 +1,4 @@
-import { clamp, quantile } from '../core/numbers.ts';
+import { clamp, quantile, range } from '../core/numbers.ts';
 import { createRandom } from '../core/random.ts';
 import type { Estimate } from '../core/summary.ts';
 
@@ -98,14 +98,23 @@ export function difference(first: Draws, second: Draws): Estimate {
 
 /** Sorts rows into cells once, so that a resample costs one pass and every figure is read from a few counts. */
 export function tally(rows: number, cells: number, cellOf: (row: number) => number): (weights: Weights) => Int32Array {
-  const cellOfRow = new Int32Array(rows);
-  for (let row = 0; row < rows; row++) cellOfRow[row] = cellOf(row);
+  const cellOfRow = range(rows).map(cellOf);
+  const ends = new Int32Array(cells);
+  for (let row = 0; row < rows; row++) if (cellOfRow[row] + 1 < cells) ends[cellOfRow[row] + 1]++;
+  for (let cell = 1; cell < cells; cell++) ends[cell] += ends[cell - 1];
+  const order = new Int32Array(rows);
+  for (let row = 0; row < rows; row++) order[ends[cellOfRow[row]]++] = row;
   const counts = new Int32Array(cells);
-  return (weights) => addWeights(counts.fill(0), cellOfRow, weights);
+  return (weights) => addWeights(counts, ends, order, weights);
 }
 
-function addWeights(counts: Int32Array, cellOfRow: Int32Array, weights: Weights): Int32Array {
-  for (let row = 0; row < cellOfRow.length; row++) counts[cellOfRow[row]] += weights[row];
+/** Cell by cell, since most rows share a few cells, and each addition to one in memory would wait for the last. */
+function addWeights(counts: Int32Array, ends: Int32Array, order: Int32Array, weights: Weights): Int32Array {
+  for (let cell = 0, at = 0; cell < counts.length; cell++) {
+    let total = 0;
+    for (const end = ends[cell]; at < end; at++) total = (total + weights[order[at]]) | 0;
+    counts[cell] = total;
+  }
   return counts;
 }
 

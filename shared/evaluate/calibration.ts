@@ -57,24 +57,24 @@ export function measureFit(
   risk: Float64Array,
   resamples: Resamples,
 ): { brier: Draws; observedToExpected: Draws } {
-  const [brier, observedToExpected] = measure((weights) => errors(outcome, risk, weights), resamples);
+  const squares = risk.map((value, row) => (outcome[row] - value) ** 2);
+  const [brier, observedToExpected] = measure((weights) => errors(outcome, risk, squares, weights), resamples);
   return { brier, observedToExpected };
 }
 
-function errors(outcome: Uint8Array, risk: Float64Array, weights: Weights): number[] {
+function errors(outcome: Uint8Array, risk: Float64Array, squares: Float64Array, weights: Weights): number[] {
   let rows = 0;
   let observed = 0;
   let expected = 0;
-  let squares = 0;
+  let squared = 0;
   for (let row = 0; row < outcome.length; row++) {
     const weight = weights[row];
-    const error = outcome[row] - risk[row];
-    rows += weight;
-    observed += weight * outcome[row];
+    rows = (rows + weight) | 0;
+    observed = (observed + Math.imul(weight, outcome[row])) | 0;
     expected += weight * risk[row];
-    squares += weight * error * error;
+    squared += weight * squares[row];
   }
-  return [squares / rows, observed / expected];
+  return [squared / rows, observed / expected];
 }
 
 /** The event rate against the mean risk in up to ten groups of equal size. Equal risks stay in one group. */

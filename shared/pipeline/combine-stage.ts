@@ -1,6 +1,6 @@
 import { type Cohort, cohortRows } from '../core/cohort.ts';
 import { sigmoid, take } from '../core/numbers.ts';
-import { combine, thresholdFor } from '../ensemble/combine.ts';
+import { type Combined, combine, thresholdFor } from '../ensemble/combine.ts';
 import { calibrated, risksOfScores, vote } from '../ensemble/ensemble.ts';
 import type { PreparedFold } from '../ensemble/fold.ts';
 import { score } from '../learners/fitted.ts';
@@ -19,25 +19,24 @@ interface FoldInputs {
   members: (MemberResult & { name: string })[];
 }
 
-function assemble({
-  settings,
-  cohort,
-  prepared,
-  selected,
-  members,
-}: FoldInputs): ServedParts & Pick<ReturnType<typeof combine>, 'members'> {
+type Assembled = Combined & Pick<ServedParts, 'fields' | 'preparation'>;
+
+function assemble({ settings, cohort, prepared, selected, members }: FoldInputs): Assembled {
   const combined = combine(prepared.data.outcome, members, { ...settings, offset: prepared.offset });
   return {
+    ...combined,
     fields: settings.compact ? selected : [...cohort.fields.keys()],
     preparation: settings.compact
       ? narrowPreparation(prepared.preparation, cohortRows(cohort, prepared.train), selected, prepared.options)
       : prepared.preparation,
-    ensemble: combined.ensemble,
     threshold: settings.threshold ?? combined.threshold,
-    background: backgroundOf(prepared.preparation, prepared.data, combined.risks),
-    weights: combined.members.map(({ weight }) => weight),
-    members: combined.members,
   };
+}
+
+function servedParts(inputs: FoldInputs): ServedParts {
+  const { risks, members, ...parts } = assemble(inputs);
+  const background = backgroundOf(inputs.prepared.preparation, inputs.prepared.data, risks);
+  return { ...parts, background, weights: members.map(({ weight }) => weight) };
 }
 
 function testFold(inputs: FoldInputs, baseline: MemberResult): FoldScores {
@@ -89,7 +88,7 @@ export async function combineFold(work: Work, { fold }: { fold: number }): Promi
       settings.members.map(async (name) => ({ name, ...(await work.read(artifacts.member(fold, name))) })),
     ),
   });
-  if (fold === settings.folds) await work.once(artifacts.served, async () => assemble(await readInputs()));
+  if (fold === settings.folds) await work.once(artifacts.served, async () => servedParts(await readInputs()));
   else
     await work.once(artifacts.scores(fold), async () =>
       testFold(await readInputs(), await work.read(artifacts.member(fold, BASELINE))),

@@ -1,6 +1,6 @@
 // Each boosting round's gradients of the log loss, as whole numbers, and the rows that the round learns from.
 import { allocate, allocateZeros } from './memory';
-import { below, RANDOM_STEP, sigmoid4, sumLanes } from './numbers';
+import { mixed, RANDOM_STEP, sigmoid4, sumLanes } from './numbers';
 import { outcome, rowCount } from './tree';
 
 const BUCKETS = memory.data(1024, 64);
@@ -63,6 +63,16 @@ function largeGradient(share: f32): i32 {
   return <i32>reinterpret<f32>((bucket + 1 + 127 * 8) << 20);
 }
 
+function magnifySmall(start: usize, end: usize, large: i32, thinning: f32): void {
+  const boost = i64(thinning * f32(256));
+  for (let at = start; at < end; at += 4) {
+    const pair = pairs + load<u32>(at) * 8;
+    const gradient = load<i32>(pair, 4);
+    const factor = boost + ((256 - boost) & -i64(abs(gradient) >= large));
+    store<u64>(pair, (((<i64>gradient * factor) >> 8) << 32) + ((<i64>load<i32>(pair) * factor) >> 8));
+  }
+}
+
 /**
  * Lists the round's rows, and the others in the form that `addTreeValues` takes. Keeps each row with probability
  * `1 / thinning`. With `topShare`, the rows with the largest gradients are all kept and the others count for more.
@@ -70,32 +80,30 @@ function largeGradient(share: f32): i32 {
 export function sampleRows(sampled: usize, others: usize, thinning: f32, topShare: f32, seed: u32): void {
   const rows = rowCount;
   const all = pairs;
-  let total: u64 = 0;
-  let count: u32 = 0;
+  let next = sampled;
   if (thinning === 1) {
-    for (; count < rows; count++) {
-      store<u32>(sampled + count * 4, count);
-      total += load<u64>(all + count * 8);
-    }
+    for (let row: u32 = 0; row < rows; row++, next += 4) store<u32>(next, row);
   } else {
     const large = topShare > 0 ? largeGradient(topShare) : i32.MAX_VALUE;
-    const boost = topShare > 0 ? i64(thinning * f32(256)) : i64(256);
-    const bound = u32(thinning * f32(65536));
+    const chance = i32(f32(65536) / thinning);
     let state = <u64>seed;
-    for (let row: u32 = 0; row < rows; row++) {
-      state += RANDOM_STEP;
-      const gradient = load<i32>(all + row * 8, 4);
-      const isLarge = i32(abs(gradient) >= large);
-      const isKept = isLarge | i32(inline.always(below(state, bound)) < 65536);
-      const factor = boost + ((256 - boost) & -(<i64>isLarge));
-      const pair = (((<i64>gradient * factor) >> 8) << 32) + ((<i64>load<i32>(all + row * 8) * factor) >> 8);
-      store<u64>(all + row * 8, pair);
-      store<u32>(sampled + count * 4, row);
-      store<u32>(others + (row - count) * 8, row);
-      count += isKept;
-      total += pair & -(<i64>isKept);
+    let bits: u64 = 0;
+    for (let row: u32 = 0; row < rows; row++, bits >>= 16) {
+      // One draw serves four rows.
+      if ((row & 3) === 0) {
+        state += RANDOM_STEP;
+        bits = inline.always(mixed(state));
+      }
+      const isKept = i32(abs(load<i32>(all + row * 8, 4)) >= large) | i32((<i32>bits & 65535) < chance);
+      store<u32>(next, row);
+      store<u32>(others, row);
+      next += isKept * 4;
+      others += (isKept ^ 1) * 8;
     }
+    if (topShare > 0) magnifySmall(sampled, next, large, thinning);
   }
-  sampledCount = count;
+  let total: u64 = 0;
+  for (let at = sampled; at < next; at += 4) total += load<u64>(all + load<u32>(at) * 8);
+  sampledCount = <u32>(next - sampled) / 4;
   sampledTotal = total;
 }

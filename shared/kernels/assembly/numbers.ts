@@ -2,11 +2,16 @@
 export const RANDOM_STEP: u64 = ((<u64>0x9e3779b9) << 32) | 0x7f4a7c15;
 const RANDOM_MIX: u64 = ((<u64>0xd6e8feb8) << 32) | 0x6659fd93;
 
-/** A whole number below `bound`, from the next state of the generator. */
-export function below(state: u64, bound: u32): u32 {
+/** 64 random bits, from the next state of the generator. */
+export function mixed(state: u64): u64 {
   let bits = (state ^ (state >> 32)) * RANDOM_MIX;
   bits = (bits ^ (bits >> 32)) * RANDOM_MIX;
-  return <u32>(((bits >> 32) * <u64>bound) >> 32);
+  return bits ^ (bits >> 32);
+}
+
+/** A whole number below `bound`. */
+export function below(state: u64, bound: u32): u32 {
+  return <u32>(((inline.always(mixed(state)) >> 32) * <u64>bound) >> 32);
 }
 
 /** e^x in four lanes, to about seven digits. */
