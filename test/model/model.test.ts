@@ -86,6 +86,7 @@ test('a compact model asks only for the selected columns, and keeps a fixed thre
   const { model, summary, risksOf } = await trained(sampleCsv(options), {
     compact: true,
     selector: 'boruta',
+    search: { iterations: 30 },
     threshold: 0.25,
   });
   const { patients, trueRisks } = createSample(options);
