@@ -1,4 +1,5 @@
 // A forest's search for the best cut of one feature in one node.
+import { bestOffer, offerCut, onlyCut } from './impurity';
 import { allocate } from './memory';
 import { addRow, clearHistogram, commonBinOf, firstSlotOf, rowBytes, rowSlots, startSlots } from './slots';
 import { binCountOf, binsOf } from './tree';
@@ -6,22 +7,15 @@ import { binCountOf, binsOf } from './tree';
 // An item packs a row (top 24 bits) with its weight (bits 0 to 7) and its event weight (bits 32 to 39).
 // Masked, items add up to a node's tally: weight in the low half, event weight in the high half.
 export const WEIGHTS: u64 = ((<u64>255) << 32) | 255;
-// Tells a feature that offers no cut from one that is constant.
-const VARIES: u64 = 0x10000;
 const HISTOGRAM = memory.data(2048, 64);
 const OCCUPIED = memory.data(256, 64);
 const FEW_BINS: u32 = 16;
-
-let minLeaf: u32 = 1;
-let entropyTerms: usize = 0;
 
 /**
  * Flags and scores get slots, which every node keeps up to date: most rows have their commonest value, and only the
  * smaller child is counted. That pays unless there are very many more of them than a split tries.
  */
-export function startCuts(features: usize, count: u32, tries: u32, leaf: u32, terms: usize): void {
-  minLeaf = leaf;
-  entropyTerms = terms;
+export function startCuts(features: usize, count: u32, tries: u32): void {
   const chosen = allocate(count * 4);
   let found: u32 = 0;
   for (let place: u32 = 0; place < count && found < min<u32>(16 * tries, 2048); place++) {
@@ -42,27 +36,6 @@ export function fillFromItems(histogram: usize, start: usize, end: usize): void 
   }
 }
 
-function entropyOf(terms: usize, tally: u64): f64 {
-  const weight = <u32>tally;
-  const events = <u32>(tally >> 32);
-  return load<f64>(terms + weight * 8) - load<f64>(terms + events * 8) - load<f64>(terms + (weight - events) * 8);
-}
-
-/** The bits of a split's gain, which order as the gains do; 0 where a side would be too small. */
-function gainBits(left: u64, total: u64, leaf: u32, terms: usize): u64 {
-  const leftWeight = <i32>left;
-  const rightWeight = <i32>(total - left);
-  let gain: f32;
-  if (terms) {
-    gain = <f32>abs(entropyOf(terms, total) - entropyOf(terms, left) - entropyOf(terms, total - left));
-  } else {
-    const difference = <f32>(<i64>(left >> 32) * <i64>(<u32>total) - <i64>(total >> 32) * <i64>leftWeight);
-    gain = (difference * difference) / <f32>(<i64>leftWeight * <i64>rightWeight);
-  }
-  const tooSmall = ((leftWeight - <i32>leaf) | (rightWeight - <i32>leaf)) >> 31;
-  return <u64>((reinterpret<u32>(gain) | 1) & ~tooSmall);
-}
-
 /** One bit for each of 16 bins, whose marks are then cleared. */
 function takeOccupied(first: u32): u64 {
   const marks = v128.load(first, OCCUPIED);
@@ -73,18 +46,14 @@ function takeOccupied(first: u32): u64 {
 function cutFromItems(feature: u32, start: usize, end: usize, total: u64): u64 {
   const column = binsOf(feature);
   const binCount = binCountOf(feature);
-  const leaf = minLeaf;
-  const terms = entropyTerms;
   for (let at = start; at < end; at += 8) {
     const item = load<u64>(at);
     const bin = <u32>load<u8>(column + <u32>(item >> 40));
     store<u64>(bin * 8, load<u64>(bin * 8, HISTOGRAM) + (item & WEIGHTS), HISTOGRAM);
     store<u8>(bin, 255, OCCUPIED);
   }
-  let best: u64 = 0;
   let left: u64 = 0;
-  let bins: u32 = 0;
-  let visited: u32 = 0;
+  let count: u32 = 0;
   // Small nodes fill few bins, so only the occupied ones are visited.
   for (let first: u32 = 0; first < binCount; first += 64) {
     let occupied =
@@ -92,45 +61,36 @@ function cutFromItems(feature: u32, start: usize, end: usize, total: u64): u64 {
       (inline.always(takeOccupied(first + 16)) << 16) |
       (inline.always(takeOccupied(first + 32)) << 32) |
       (inline.always(takeOccupied(first + 48)) << 48);
-    visited += <u32>popcnt(occupied);
     for (; occupied; occupied &= occupied - 1) {
       const bin = first + <u32>ctz(occupied);
-      bins = (bins << 8) | bin;
-      best = max(best, (inline.always(gainBits(left, total, leaf, terms)) << 32) | bins);
       left += load<u64>(bin * 8, HISTOGRAM);
       store<u64>(bin * 8, 0, HISTOGRAM);
+      inline.always(offerCut(count++, bin, left));
     }
   }
-  return visited < 2 ? 0 : best | VARIES;
+  return inline.always(bestOffer(count, total));
 }
 
 function cutFromSlots(feature: u32, slots: usize, total: u64): u64 {
   const binCount = binCountOf(feature);
-  const leaf = minLeaf;
-  const terms = entropyTerms;
-  if (binCount === 2) {
-    const rarer = load<u64>(slots) + load<u64>(slots, 8);
-    const isConstant = u64(rarer === 0) | u64(rarer === total);
-    return ((inline.always(gainBits(rarer, total, leaf, terms)) << 32) | 1) & (isConstant - 1);
-  }
+  // The commonest bin's slot stays empty.
+  if (binCount === 2) return inline.always(onlyCut(load<u64>(slots) + load<u64>(slots, 8), total));
   let common = total;
   for (let bin: u32 = 0; bin < binCount; bin++) common -= load<u64>(slots + bin * 8);
   if (common === total) return 0;
   const commonBin = commonBinOf(feature);
-  let best: u64 = 0;
   let left: u64 = 0;
-  let bins: u32 = 0;
-  for (let bin: u32 = 0; left !== total; bin++) {
+  let count: u32 = 0;
+  for (let bin: u32 = 0; bin < binCount; bin++) {
     const own = select(common, load<u64>(slots + bin * 8), bin === commonBin);
-    bins = select((bins << 8) | bin, bins, own !== 0);
-    const cut = (inline.always(gainBits(left, total, leaf, terms)) << 32) | bins | VARIES;
-    best = max(best, cut & -(u64(own !== 0) & u64(left !== 0)));
     left += own;
+    inline.always(offerCut(count, bin, left));
+    count += u32(own !== 0);
   }
-  return best;
+  return bestOffer(count, total);
 }
 
-/** Gain in the high half; the last bin on the left and the first on the right in the low bytes. 0 if constant. */
+/** In the form of `bestOffer`. */
 export function bestCut(feature: u32, start: usize, end: usize, total: u64, histogram: usize): u64 {
   const slot = firstSlotOf(feature);
   return slot < 0

@@ -1,4 +1,5 @@
 import { bestCut, fillFromItems, startCuts, WEIGHTS } from './cuts';
+import { startImpurity } from './impurity';
 import { allocate, allocateZeros } from './memory';
 import { below, RANDOM_STEP } from './numbers';
 import { slotCount, subtractHistogram } from './slots';
@@ -37,7 +38,8 @@ export function startForest(
   weights = allocateZeros(rowCount);
   items = allocate(rowCount * 8);
   spareItems = allocate(rowCount * 8);
-  startCuts(list, count, tries, leaf, terms);
+  startImpurity(leaf, terms);
+  startCuts(list, count, tries);
   // Only the smaller child takes a new histogram, and a node can be halved once for each bit of a row's number.
   histograms = allocate(26 * slotCount * 8);
 }
