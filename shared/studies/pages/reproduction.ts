@@ -41,7 +41,7 @@ Giving every real patient the same answer has an accuracy of ${percent(commoner)
 
 function resultsTable({ study, name, rows }: Part): Content {
   const linesOf = (row: ReproducedRow): Row[] => [
-    { cells: [study.methods[row.method].label, `${decimals(1)(row.seconds)} s`], look: 'strong' },
+    { cells: [`${study.methods[row.method].label} (${decimals(1)(row.seconds)} s)`, ''], look: 'strong' },
     ...sourcesOf(row).map(
       ({ source, figures }): Row => ({ cells: [SOURCE_LABELS[source], ...figureCells(figures)], look: 'inner' }),
     ),
