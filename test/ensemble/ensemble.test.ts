@@ -62,6 +62,15 @@ describe.each(['soft', 'hard'])('a %s vote', (voting) => {
     expect(new Set(risks).size <= 4).toBe(voting === 'hard');
   });
 
+  test('moves its log-odds by the offset of a sampled table', () => {
+    const members = [{ name: 'a', outOfFold: Float64Array.from(a) }];
+    const [plain, moved] = [0, -2].map((offset) =>
+      combine(outcome, members, { voting: 'soft', sensitivity: 0.8, offset }),
+    );
+    expect(logit(moved.risks[0]) - logit(plain.risks[0])).toBeCloseTo(-2, 6);
+    expect(logit(moved.threshold) - logit(plain.threshold)).toBeCloseTo(-2, 6);
+  });
+
   test('gives the event rate when no member knows anything', () => {
     const { risks } = combine(
       outcome,
