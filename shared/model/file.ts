@@ -6,7 +6,7 @@ import type { Model, TrainedModel } from './model.ts';
 
 const KIND = 'strokecast-model';
 /** Raise it with any change that an earlier release could not score, or would score differently. */
-export const FORMAT = 1;
+const FORMAT = 1;
 
 /** The same in every format, so that any release can say why it cannot open a file. */
 interface Envelope {

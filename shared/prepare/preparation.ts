@@ -62,7 +62,7 @@ export function featuresOf({ feature, means, absence }: Encoding): number[] {
 }
 
 /** Writes one measured value into the row that starts at `start`. */
-export function encodeValue(encoding: Encoding, value: number, values: Float32Array, start: number): void {
+function encodeValue(encoding: Encoding, value: number, values: Float32Array, start: number): void {
   const first = start + encoding.feature;
   if (encoding.kind === 'number') values[first] = scaleNumber(encoding, value);
   else

@@ -35,7 +35,7 @@ export function wordKey(word: string): string {
   return foldText(word).replace(/(?<=\p{L})(?:[ _-]+(?=\p{L})|\.$)/gu, (mark) => (mark === '.' ? '' : ' '));
 }
 
-export const MISSING_WORDS = [
+const MISSING_WORDS = [
   ...['NA', 'N/A', 'N.A.', '#N/A', '<NA>', 'NaN', 'NaT', 'NULL', '(null)', '\\N', '?', '.', '-', '--'],
   ...['unknown', 'missing', 'not known', 'not recorded', 'not available'],
 ];
