@@ -21,7 +21,7 @@ export interface Combined {
 }
 
 // An equal vote would give the weakest member as much say as the stack that has weighed it.
-const STACK_SHARE = 0.8;
+const STACK_SHARE = 0.9;
 const MIN_WEIGHT = 0.02;
 
 /** The highest threshold that flags at least this share of the events. */
@@ -41,18 +41,9 @@ export function combine(
     return { ...member, calibration, logOdds: member.outOfFold.map((score) => calibrated(calibration, score)) };
   });
   const useful = all.filter(({ calibration }) => calibration.slope > 0);
-  const first = fitStacker(
-    outcome,
-    useful.map(({ logOdds }) => logOdds),
-  );
+  const first = fitStacker(outcome, useful);
   const kept = useful.filter((_, member) => first.weights[member] >= MIN_WEIGHT);
-  const { intercept, weights } =
-    kept.length === useful.length
-      ? first
-      : fitStacker(
-          outcome,
-          kept.map(({ logOdds }) => logOdds),
-        );
+  const { intercept, weights } = kept.length === useful.length ? first : fitStacker(outcome, kept);
 
   const isHard = options.voting === 'hard' && kept.length > 0;
   const cutOf = (logOdds: Float64Array): number | null =>

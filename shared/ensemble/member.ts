@@ -17,7 +17,7 @@ export interface MemberPlan {
   gridSearch: boolean;
 }
 
-export interface TrainedMember {
+export interface TrainedMember extends Pick<Learner, 'priorWeight'> {
   fitted: Fitted;
   settings: object;
   /** For each real row, the score of a fit that saw neither it nor any synthetic child of it. */
@@ -97,5 +97,6 @@ export function trainMember(data: Dataset, plan: MemberPlan, foldSeed: number, r
       return bestBeforeStalling(trials(folds, paths, outcome));
     }),
   );
-  return { fitted: learner.fit(viewOf(data, { columns, resampled }), settings, random), settings, outOfFold };
+  const fitted = learner.fit(viewOf(data, { columns, resampled }), settings, random);
+  return { fitted, settings, outOfFold, priorWeight: learner.priorWeight };
 }

@@ -1,14 +1,21 @@
-import { logit, mean, sigmoid } from '../core/numbers.ts';
+import { logit, mean, sigmoid, sum } from '../core/numbers.ts';
 
-// A normal prior that draws each weight towards an equal share. Members agree closely, so without it a small cohort
-// would hand all the weight to whichever was luckiest.
-const PRIOR_PRECISION = 8;
+// A normal prior that draws each weight towards its member's prior share. Members agree closely, so without it a small
+// cohort would hand all the weight to whichever was luckiest, or was flattered by the selection of its columns.
+const PRIOR_PRECISION = 40;
 const MAX_NEWTON_STEPS = 30;
 const SWEEPS = 300;
 
+export interface Stacked {
+  logOdds: Float64Array;
+  priorWeight?: number;
+}
+
 /** Logistic regression on the members' log-odds, with no weight below 0. */
-export function fitStacker(outcome: Uint8Array, logOdds: Float64Array[]): { intercept: number; weights: number[] } {
-  const share = 1 / logOdds.length;
+export function fitStacker(outcome: Uint8Array, members: Stacked[]): { intercept: number; weights: number[] } {
+  const logOdds = members.map((member) => member.logOdds);
+  const priors = members.map(({ priorWeight = 0 }) => priorWeight);
+  const shares = priors.map((prior) => (sum(priors) > 0 ? prior / sum(priors) : 1 / priors.length));
   // Centred columns keep the intercept apart from the weights, which coordinate descent needs.
   const centres = logOdds.map((column) => mean(column));
   const columns = [
@@ -16,9 +23,9 @@ export function fitStacker(outcome: Uint8Array, logOdds: Float64Array[]): { inte
     ...logOdds.map((column, member) => column.map((value) => value - centres[member])),
   ];
   const size = columns.length;
-  const weights = [logOdds.length ? mean(centres) : logit(mean(outcome)), ...logOdds.map(() => share)];
+  const weights = [logOdds.length ? mean(centres) : logit(mean(outcome)), ...shares];
   for (let step = 0; step < MAX_NEWTON_STEPS; step++) {
-    const gradient = weights.map((weight, index) => (index ? PRIOR_PRECISION * (weight - share) : 0));
+    const gradient = weights.map((weight, index) => (index ? PRIOR_PRECISION * (weight - shares[index - 1]) : 0));
     const hessian = weights.map((_, index) =>
       new Float64Array(size).fill(index ? PRIOR_PRECISION : 1e-9, index, index + 1),
     );

@@ -44,6 +44,7 @@ export const shallowBoosting: Learner<BoostSettings> = {
   ...booster(),
   label: 'Shallow boosting',
   learnsFrom: 'real',
+  priorWeight: 1,
   defaults: { ...DEPTH_WISE, trees: 800, learningRate: 0.06, maxDepth: 2, ridge: 5, rowShare: 0.6, featureShare: 0.5 },
   grid: undefined,
 };

@@ -7,6 +7,8 @@ export interface Learner<Settings = object> {
   label: string;
   /** As a member of the ensemble: resampled rows and selected columns, or real rows and every column. */
   learnsFrom: 'oversampled' | 'real';
+  /** Its say in the stack before the data have spoken, against the other members'. Default: none. */
+  priorWeight?: number;
   defaults: Settings;
   /** What the `gridSearch` setting tries, each on top of the defaults. */
   grid?: Partial<Settings>[];

@@ -79,6 +79,7 @@ function startFitting(view: DatasetView, stiffness: number | null): (penalty: nu
 export const logistic: Learner<LogisticSettings> = {
   label: 'Logistic regression',
   learnsFrom: 'real',
+  priorWeight: 2,
   defaults: { penalty: 1, stiffness: null },
   fit: (view, { penalty, stiffness }) => startFitting(view, stiffness)(penalty),
 };

@@ -24,11 +24,20 @@ const members = (...scores) => scores.map((outOfFold, index) => ({ name: `m${ind
 test('the stacker finds the true weights, and no negative one', () => {
   const { weights } = fitStacker(
     outcome,
-    [a, b, c].map((scores) => scores.map((value) => value - 2)),
+    [a, b, c].map((scores) => ({ logOdds: scores.map((value) => value - 2) })),
   );
   expect(weights[0]).toBeCloseTo(1.15, 1);
   expect(weights[1]).toBeCloseTo(0.48, 1);
   expect(weights[2]).toBe(0);
+});
+
+test('members that the data cannot tell apart keep their prior shares', () => {
+  const logOdds = a.map((value) => 1.1 * value - 1.85);
+  const { weights } = fitStacker(
+    outcome,
+    [1, 3].map((priorWeight) => ({ logOdds, priorWeight })),
+  );
+  expect(weights[1] - weights[0]).toBeCloseTo(0.75 - 0.25, 1);
 });
 
 test('the threshold is the highest that reaches the sensitivity', () => {
