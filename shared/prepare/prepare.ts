@@ -31,13 +31,22 @@ function fitImputers(
   });
 }
 
+/** A category's commonest level, in place of its levels' shares. */
+function withMode(encoding: Encoding): Encoding {
+  if (encoding.kind === 'number') return encoding;
+  const { means } = encoding;
+  const mode = means.length === 1 && means[0] <= 0.5 ? -1 : means.indexOf(Math.max(...means));
+  return { ...encoding, means: means.map((_, slot) => +(slot === mode)) };
+}
+
 function measuredRows(column: Float64Array): Int32Array {
   return where(column.length, (row) => !Number.isNaN(column[row]));
 }
 
 /** Learns to impute, encode and scale from training rows, and prepares those rows. */
 export function prepare(training: Cohort, options: PrepareOptions): { preparation: Preparation; data: Dataset } {
-  const { width, encodings, columns } = fitEncodings(training.fields, training.columns, options.useMissingness);
+  const { width, columns, ...fitted } = fitEncodings(training.fields, training.columns, options.useMissingness);
+  const encodings = options.impute === 'mean' ? fitted.encodings.map(withMode) : fitted.encodings;
   const { x: withMeans, gaps } = encode(encodings, width, training.columns);
   const preparation = { width, encodings, imputers: fitImputers(training, encodings, withMeans, options) };
   const rest = { outcome: training.outcome, columns, groups: training.groups, parents: range(0), eventWeight: 1 };
@@ -45,12 +54,15 @@ export function prepare(training: Cohort, options: PrepareOptions): { preparatio
 
   const expected = fillGaps(preparation, { ...withMeans, values: withMeans.values.slice() }, gaps);
   const values = expected.values.slice();
-  encodings.forEach(({ kind, feature, means }, field) => {
+  fitted.encodings.forEach(({ kind, feature, means }, field) => {
     if (gaps[field].length === 0) return;
     const random = createRandom(options.seed, 'draws', field);
     if (kind === 'category') {
-      for (const row of gaps[field])
-        drawLevel(values.subarray(row * width + feature, row * width + feature + means.length), random);
+      for (const row of gaps[field]) {
+        const chances = values.subarray(row * width + feature, row * width + feature + means.length);
+        if (!preparation.imputers[field]) chances.set(means);
+        drawLevel(chances, random);
+      }
       return;
     }
     const rows = { measured: measuredRows(training.columns[field]), gaps: gaps[field] };

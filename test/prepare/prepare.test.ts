@@ -50,10 +50,12 @@ describe('imputation', () => {
     );
   });
 
-  test('mean imputation fills in the mean', () => {
+  test('mean imputation fills in the mean, and the commonest level', () => {
     const rows = rowsOf(prepare(cohort, { ...OPTIONS, impute: 'mean' }).data.expected);
     const measured = mean(rows.filter((_, row) => !isGap[row]).map((row) => row[1]));
     for (const row of inGaps(rows)) expect(row[1]).toBeCloseTo(measured, 5);
+    const medium = rows.find((_, row) => !isGap[row] && build[row] === 1);
+    for (const row of inGaps(rows)) expect(row.slice(2, 5)).toEqual(medium.slice(2, 5));
   });
 
   test('training rows are seen as a served model would see them', () => {
