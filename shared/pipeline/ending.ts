@@ -35,7 +35,8 @@ function remedyFor(name: string, cause: string): string | undefined {
   if (name === 'Runtime.OutOfMemory' || cause.includes('signal: killed')) {
     return "A stage ran out of memory. Raise the stack's memory size or use a smaller table, then upload the file again.";
   }
-  if (name === 'Sandbox.Timedout' || name === 'States.Timeout') {
+  // Step Functions may also report a function's time-out as Lambda.Unknown, which only its cause explains.
+  if (name === 'Sandbox.Timedout' || name === 'States.Timeout' || cause.includes('Task timed out')) {
     return 'A stage ran out of time. Use fewer rows or columns or lighter settings, or train on a machine of your own.';
   }
   return undefined;

@@ -64,6 +64,7 @@ test('a malformed event is rejected', async () => {
 test.each([
   ['AccessDenied', '{"errorType":"AccessDenied","errorMessage":"No.","trace":["at x"]}', /^AccessDenied: No\.$/],
   ['Sandbox.Timedout', '{"errorMessage":"Task timed out after 900.00 seconds"}', /ran out of time/],
+  ['Lambda.Unknown', 'Returned payload: {"errorMessage":"Task timed out after 900.00 seconds"}', /ran out of time/],
   ['Runtime.ExitError', '{"errorMessage":"Runtime exited with error: signal: killed"}', /ran out of memory/],
   ['Lambda.TooManyRequestsException', 'Rate Exceeded.', /concurrency quota/],
 ])('the failure %s is put in words', async (name, text, message) => {
