@@ -70,8 +70,8 @@ function imputeAll(withGaps: Matrix): Matrix {
   const x = { rows, width, values: withGaps.values.slice() };
   const features = range(width);
   const gapsOf = Array.from(features, (): number[] => []);
-  for (let at = 0; at < x.values.length; at++)
-    if (Number.isNaN(x.values[at])) gapsOf[at % width].push(Math.floor(at / width));
+  const { values } = x;
+  for (let at = 0; at < values.length; at++) if (Number.isNaN(values[at])) gapsOf[at % width].push((at / width) | 0);
   const columns = gapsOf.map((gaps, feature) => {
     const measured = where(gaps.length > 0 ? rows : 0, (row) => !Number.isNaN(x.values[row * width + feature]));
     const places = measured.map((row) => row * width + feature);

@@ -47,7 +47,7 @@ export const forest: Suite = async (options) => {
     'Forest fit',
     `${FULL_FOREST.trees} fully grown trees; ${trees} against ml-random-forest. ${SAME_ROWS}`,
     await fitRows(contest, tablesUpTo(15_000), options),
-    await fitRows(inNode, [generated(300, 12)], options),
+    await fitRows(inNode, [SMALL], options),
   );
 };
 

@@ -5,7 +5,17 @@ import { addGains, featureOf, fillHistogram, openFeature, startHistograms, takeB
 import { allocate } from './memory';
 import { below, RANDOM_STEP } from './numbers';
 import { firstSlotOf, slotCount, subtractHistogram } from './slots';
-import { addTreeValues, binsOf, featureCount, nodeCount, rowCount, setLeaf, setSplit, startTree } from './tree';
+import {
+  addTreeValues,
+  binsOf,
+  featureCount,
+  nodeCount,
+  partition,
+  rowCount,
+  setLeaf,
+  setSplit,
+  startTree,
+} from './tree';
 
 @unmanaged
 class Leaf {
@@ -82,25 +92,15 @@ function newHistogram(leaf: Leaf): void {
 function splitLeaf(left: Leaf, slot: u32): void {
   const feature = featureOf(slot);
   const bin = <i32>(slot - firstSlotOf(feature));
-  const column = binsOf(feature);
   const start = left.rows;
   const other = left.spare;
-  let low = other;
-  let high = other + left.count * 4 - 4;
-  for (let at = start, end = start + left.count * 4; at < end; at += 4) {
-    const row = load<u32>(at);
-    const goesRight = (bin - <i32>load<u8>(column + row)) >> 31;
-    store<u32>(low, row);
-    store<u32>(high, row);
-    low += 4 & ~goesRight;
-    high -= 4 & goesRight;
-  }
+  const leftBytes = partition<u32>(start, start + left.count * 4, other, binsOf(feature), bin);
   const right = leafAt(leafCount++);
   const histogram = left.histogram;
   right.total = left.total - load<u64>(histogram + slot * 8);
-  right.count = left.count - <u32>(low - other) / 4;
-  right.rows = low;
-  right.spare = start + (low - other);
+  right.count = left.count - leftBytes / 4;
+  right.rows = other + leftBytes;
+  right.spare = start + leftBytes;
   left.total -= right.total;
   left.count -= right.count;
   left.rows = other;

@@ -3,7 +3,7 @@ import { startImpurity } from './impurity';
 import { allocate, allocateZeros } from './memory';
 import { below, RANDOM_STEP } from './numbers';
 import { slotCount, subtractHistogram } from './slots';
-import { addTreeValues, binsOf, nodeCount, outcome, rowCount, setLeaf, setSplit, startTree } from './tree';
+import { addTreeValues, binsOf, nodeCount, outcome, partition, rowCount, setLeaf, setSplit, startTree } from './tree';
 
 let features: usize = 0;
 let usableFeatures: u32 = 0;
@@ -63,21 +63,6 @@ export function weighRows(rowList: usize, count: u32, weight: u32): void {
   }
 }
 
-/** Each item is written to both ends of the other buffer, and only one end moves on. Returns the bytes on the left. */
-function partition(start: usize, end: usize, other: usize, column: usize, leftBin: i32): u32 {
-  const firstRight = leftBin + 1;
-  let low = other;
-  let gap = end - start;
-  do {
-    const item = load<u64>(end - gap);
-    gap -= 8;
-    store<u64>(low, item);
-    store<u64>(low + gap, item);
-    low += ((<i32>load<u8>(column + <u32>(item >> 40)) - firstRight) >> 31) & 8;
-  } while (gap);
-  return <u32>(low - other);
-}
-
 function canSplit(total: u64, depth: u32): bool {
   const weight = <u32>total;
   const events = <u32>(total >> 32);
@@ -125,7 +110,7 @@ function growNode(
 
   const leftBin = <i32>(best >> 8) & 255;
   const child = setSplit(node, bestFeature, leftBin, <u32>best & 255);
-  const leftBytes = partition(start, start + bytes, other, binsOf(bestFeature), leftBin);
+  const leftBytes = partition<u64>(start, start + bytes, other, binsOf(bestFeature), leftBin);
   const isRightSmaller = u32(2 * leftBytes > bytes);
   const smallAt = leftBytes * isRightSmaller;
   const largeAt = leftBytes - smallAt;

@@ -60,6 +60,30 @@ export function setSplit(node: u32, feature: u32, leftBin: u32, rightBin: u32): 
   return nodeCount - 2;
 }
 
+/**
+ * Moves a node's items, which are rows or have the row in their top 24 bits, to the same span of the other buffer. Each
+ * is written to both ends, and only one end moves on. Returns the bytes on the left.
+ */
+export function partition<Item extends number>(
+  start: usize,
+  end: usize,
+  other: usize,
+  column: usize,
+  leftBin: i32,
+): u32 {
+  const firstRight = leftBin + 1;
+  let low = other;
+  for (let gap = end - start; gap; ) {
+    const item = load<Item>(end - gap);
+    const row = sizeof<Item>() === 8 ? <u32>(<u64>item >> 40) : <u32>item;
+    gap -= sizeof<Item>();
+    store<Item>(low, item);
+    store<Item>(low + gap, item);
+    low += ((<i32>load<u8>(column + row) - firstRight) >> 31) & sizeof<Item>();
+  }
+  return <u32>(low - other);
+}
+
 function stepDown(table: usize, rows: u32, root: usize, at: usize, row: u32): usize {
   const feature = load<i32>(at);
   const goesRight = u32(<u32>load<u8>(table + max(feature, 0) * rows + row) > load<u32>(at, 12)) & u32(feature >= 0);

@@ -11,17 +11,18 @@ export function copyTree(address: number, nodeCount: number): Int32Array {
 /** Joins copied trees into the stored form. `featureAt` gives the feature at each place in the binned table. */
 export function joinTrees(copies: Int32Array[], featureAt: Int32Array, base: number | null): Trees {
   const total = copies.reduce((words, copy) => words + copy.length, 0) / WORDS_PER_NODE;
+  const afterLeaf = Int32Array.from([-1, ...featureAt]);
   const roots = new Int32Array(copies.length);
   const [features, valueBits, children] = [new Int32Array(total), new Int32Array(total), new Int32Array(total)];
-  let node = 0;
-  copies.forEach((copy, tree) => {
-    const root = node;
+  for (let tree = 0, node = 0; tree < copies.length; tree++) {
+    const [copy, root] = [copies[tree], node];
     roots[tree] = root;
     for (let word = 0; word < copy.length; word += WORDS_PER_NODE, node++) {
-      features[node] = copy[word] < 0 ? -1 : featureAt[copy[word]];
+      // Half of the nodes are leaves, so a branch here would be guessed wrongly half of the time.
+      features[node] = afterLeaf[copy[word] + 1];
       valueBits[node] = copy[word + 1];
       children[node] = root + copy[word + 2];
     }
-  });
+  }
   return { kind: 'trees', roots, features, values: new Float32Array(valueBits.buffer), children, base, derived: [] };
 }
