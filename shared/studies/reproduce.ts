@@ -13,7 +13,7 @@ import { type RocPoint, rocPoints } from './roc.ts';
 import type { Runner } from './tasks.ts';
 
 /** The papers' methods are not made for large tables: full trees, true neighbours, and a forest for every mask. */
-const MOST_ROWS = 50_000;
+export const MOST_ROWS = 50_000;
 const MOST_CELLS = 1_000_000;
 
 export interface StudyTable {
