@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Upload } from '@aws-sdk/lib-storage';
 import { InputError } from '../shared/core/errors.ts';
-import type { Summary } from '../shared/core/summary.ts';
+import type { Summary } from '../shared/results/summary.ts';
 import { keys } from '../shared/store/keys.ts';
 import { bucketOf } from '../shared/store/open.ts';
 import { type RunStatus, readRun } from '../shared/store/runs.ts';

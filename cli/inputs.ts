@@ -4,14 +4,14 @@ import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import { InputError } from '../shared/core/errors.ts';
 import type { Model } from '../shared/model/model.ts';
-import type { Settings, SettingsInput } from '../shared/pipeline/settings.ts';
-import { mergeSettings, settingsText, storedSettings } from '../shared/pipeline/settings-layers.ts';
+import { mergeSettings, settingsText, storedSettings } from '../shared/settings/layers.ts';
+import type { Settings, SettingsInput } from '../shared/settings/settings.ts';
 import { keys } from '../shared/store/keys.ts';
 import { checkModelName } from '../shared/store/names.ts';
 import { openStore } from '../shared/store/open.ts';
 import type { TableSource } from '../shared/table/read-cohort.ts';
 import { DEFAULT_NAME } from './defaults.ts';
-import type { ModelOptions, SettingsOptions } from './options.ts';
+import { type ModelOptions, SETTING_FLAG_NAMES, type SettingsOptions } from './options.ts';
 
 const REMEDIES: Record<string, string> = {
   ENOENT: 'there is no such file. Check the path',
@@ -56,15 +56,16 @@ export async function fileSource(path: string): Promise<TableSource> {
 
 /** `--config` with the flags laid over it: only what the user said, without defaults, and not yet checked. */
 export async function settingsOverrides(options: SettingsOptions): Promise<SettingsInput> {
-  const { config, target, positive, ignore, keep, group, seed } = options;
+  const { config } = options;
+  const flags = Object.fromEntries(SETTING_FLAG_NAMES.map((name) => [name, options[name]]));
   const file = config === undefined ? [] : [await settingsText(config, await readWhole(config))];
-  return mergeSettings(file, { target, positive, ignore, keep, group, seed });
+  return mergeSettings(file, flags);
 }
 
 /** The store's `settings/NAME.json` where a store is given, then `--config`, then the flags. */
 export async function loadSettings(options: SettingsOptions & { store?: string; name?: string }): Promise<Settings> {
   const { store, name = DEFAULT_NAME } = options;
-  const { parseSettings } = await import('../shared/pipeline/settings.ts');
+  const { parseSettings } = await import('../shared/settings/settings.ts');
   const stored = store === undefined ? [] : await storedSettings(await openStore(store), checkModelName(name));
   return parseSettings(mergeSettings(stored, await settingsOverrides(options)));
 }
@@ -75,7 +76,7 @@ export async function chosenModel(options: ModelOptions): Promise<Model> {
     const { decodeModel } = await import('../shared/model/file.ts');
     return decodeModel(await readWhole(options.model), options.model);
   }
-  const { readModel, servedEntry, whyNothingIsServed } = await import('../shared/store/served.ts');
+  const { readModel, servedEntry, whyNothingIsServed } = await import('../shared/registry/served.ts');
   const store = await openStore(options.store);
   const name = checkModelName(options.name);
   const entry = await servedEntry(store, name);

@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { SettingsInput } from '../shared/settings/settings.ts';
 import { DEFAULT_NAME, DEFAULT_STORE, defaultThreads, MAX_THREADS } from './defaults.ts';
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -24,25 +25,46 @@ export function jsonOption(command: Command): Command {
   return command.option('--json', 'print one JSON value');
 }
 
-export interface SettingsOptions {
-  target?: string;
-  positive?: string;
-  ignore?: string[];
-  keep?: string[];
-  group?: string;
-  config?: string;
-  seed?: number;
+function positiveNumber(text: string): number {
+  if (!(Number(text) > 0 && Number.isFinite(Number(text)))) throw new InvalidArgumentError('Give a number above 0.');
+  return Number(text);
 }
 
-export function settingsOptions(command: Command): Command {
-  return command
-    .option('--target <name>', 'the outcome column (default: the column named "stroke")')
-    .option('--positive <value>', 'the value that means the event')
-    .option('--ignore <columns>', 'columns to leave out', names)
-    .option('--keep <columns>', 'columns to use although the audit doubts them', names)
-    .option('--group <name>', 'the patient identifier, where it is not recognised')
-    .option('--config <file>', 'JSON settings; a flag overrides them')
-    .option('--seed <n>', 'the same file, settings and seed give the same model', wholeNumber(0));
+/** The settings that also have a flag, of the same name. */
+const SETTING_FLAGS = {
+  target: new Option('--target <name>', 'the outcome column (default: the column named "stroke")'),
+  positive: new Option('--positive <value>', 'the value that means the event'),
+  time: new Option('--time <name>', 'the column of follow-up times; the target then says how follow-up ended'),
+  horizon: new Option('--horizon <n>', "predict the event within this time, in that column's unit").argParser(
+    positiveNumber,
+  ),
+  competing: new Option(
+    '--competing <values>',
+    'values of the target that rule the event out, such as death',
+  ).argParser(names),
+  site: new Option('--site <name>', 'the column of hospitals or centres'),
+  date: new Option('--date <name>', "the column of patients' dates"),
+  baseline: new Option('--baseline <name>', 'an existing score, higher for worse, to compare the model with'),
+  ignore: new Option('--ignore <columns>', 'columns to leave out').argParser(names),
+  keep: new Option('--keep <columns>', 'columns to use although a check doubts them').argParser(names),
+  group: new Option('--group <name>', 'the patient identifier, where it is not recognised'),
+  encoding: new Option('--encoding <name>', "the file's encoding, where it is not Unicode"),
+  simple: new Option('--simple', 'serve one equation, which can be printed and exported'),
+  seed: new Option('--seed <n>', 'the same file, settings and seed give the same result').argParser(wholeNumber(0)),
+};
+
+type SettingFlag = keyof typeof SETTING_FLAGS;
+
+export const SETTING_FLAG_NAMES = Object.keys(SETTING_FLAGS) as SettingFlag[];
+
+export interface SettingsOptions extends Pick<SettingsInput, SettingFlag> {
+  config?: string;
+}
+
+/** `--config`, and the flags that the command honours. */
+export function settingsOptions(command: Command, flags: SettingFlag[] = SETTING_FLAG_NAMES): Command {
+  for (const flag of flags) command.addOption(SETTING_FLAGS[flag]);
+  return command.option('--config <file>', 'JSON settings; a flag overrides them');
 }
 
 export interface ThreadOptions {

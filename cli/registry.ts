@@ -1,13 +1,13 @@
-import { callerBreaks } from '../shared/pipeline/gate/callers.ts';
-import { changesFrom } from '../shared/pipeline/gate/changes.ts';
-import { interval } from '../shared/pipeline/gate/wording.ts';
-import { describeVersions, type ListedVersion, listModelNames } from '../shared/store/catalogue.ts';
+import { describeVersions, type ListedVersion, listModelNames } from '../shared/registry/catalogue.ts';
+import { callerBreaks } from '../shared/registry/gate/callers.ts';
+import { changesFrom } from '../shared/registry/gate/changes.ts';
+import { promoteVersion } from '../shared/registry/registry.ts';
+import { readVersion } from '../shared/registry/versions.ts';
 import { keys } from '../shared/store/keys.ts';
 import { checkModelName } from '../shared/store/names.ts';
 import { openStore } from '../shared/store/open.ts';
-import { promoteVersion } from '../shared/store/registry.ts';
 import { toJson } from '../shared/store/store.ts';
-import { readVersion } from '../shared/store/versions.ts';
+import { interval } from '../shared/text/figures.ts';
 import type { JsonOptions, StoreOptions } from './options.ts';
 import { alignColumns, printable } from './terminal.ts';
 

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { METRIC_NAMES, type Metrics } from '../shared/core/summary.ts';
-import { type ValidationSummary, validateModel } from '../shared/pipeline/validate.ts';
 import { percent, withInterval } from '../shared/report/format.ts';
 import { METRICS } from '../shared/report/metrics.ts';
+import { METRIC_NAMES, type Metrics } from '../shared/results/summary.ts';
 import { checkModelName } from '../shared/store/names.ts';
 import { bucketOf, openStore } from '../shared/store/open.ts';
 import { toJson } from '../shared/store/store.ts';
-import { counted } from '../shared/table/messages.ts';
+import { counted } from '../shared/text/messages.ts';
+import { type ValidationSummary, validateModel } from '../shared/validation/validate.ts';
 import { chosenModel, fileSource, loadSettings } from './inputs.ts';
 import type { JsonOptions, ModelOptions, SettingsOptions } from './options.ts';
 import { alignColumns, printable } from './terminal.ts';

@@ -1,7 +1,7 @@
 import { Duration, Validations } from 'aws-cdk-lib';
 import { DefinitionBody, StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
-import type { Stage } from '../shared/pipeline/stages.ts';
+import type { Stage } from '../shared/run/stages.ts';
 import { type Access, createHandler, type PartProps } from './handler.ts';
 import { defineWorkflow } from './workflow.ts';
 

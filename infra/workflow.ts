@@ -3,7 +3,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import * as sfn from 'aws-cdk-lib/aws-stepfunctions';
 import { LambdaInvoke } from 'aws-cdk-lib/aws-stepfunctions-tasks';
 import type { Construct } from 'constructs';
-import type { Stage } from '../shared/pipeline/stages.ts';
+import type { Stage } from '../shared/run/stages.ts';
 
 export interface WorkflowOptions {
   functionFor(stage: Stage): IFunction;

@@ -4,15 +4,22 @@ import { dirname, join, normalize, sep } from 'node:path';
 /** A folder imports only from itself and from rows above its own. */
 const LAYERS = [
   ['shared/core'],
-  ['shared/kernels'],
-  ['shared/table', 'shared/learners'],
+  ['shared/results', 'shared/sample'],
+  ['shared/kernels', 'shared/text'],
+  ['shared/learners', 'shared/splits'],
+  ['shared/outcome'],
+  ['shared/table'],
   ['shared/prepare', 'shared/resample', 'shared/select'],
-  ['shared/ensemble'],
+  ['shared/ensemble', 'shared/store'],
+  ['shared/settings'],
   ['shared/model'],
-  ['shared/explain', 'shared/evaluate'],
-  ['shared/report', 'shared/store'],
-  ['shared/pipeline', 'shared/studies', 'shared/api'],
-  ['functions', 'cli', 'infra'],
+  ['shared/method', 'shared/explain', 'shared/evaluate', 'shared/equation'],
+  ['shared/drift'],
+  ['shared/predict', 'shared/report'],
+  ['shared/registry'],
+  ['shared/validation', 'shared/run'],
+  ['shared/pipeline', 'shared/studies', 'shared/api', 'shared/batch'],
+  ['functions', 'cli', 'library', 'infra'],
 ];
 const ENTRY_LAYER = LAYERS.length - 1;
 const INPUT_OUTPUT = /^(node:fs|@aws-sdk\/)/;
@@ -46,7 +53,7 @@ function faultOf(file: string, imported: string): string | undefined {
 
 const files = ['shared', ...LAYERS[ENTRY_LAYER]]
   .flatMap((top) => readdirSync(top, { recursive: true, encoding: 'utf8' }).map((file) => join(top, file)))
-  .filter((file) => file.endsWith('.ts'));
+  .filter((file) => /\.tsx?$/.test(file));
 for (const file of files) {
   for (const [, imported] of readFileSync(file, 'utf8').matchAll(/(?:\bfrom |\bimport\(|^import )'([^']+)'/gm)) {
     const fault = faultOf(file, imported);

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
-import { settingsSchema } from '../shared/pipeline/settings.ts';
+import { settingsSchema } from '../shared/settings/settings.ts';
 import { toJson } from '../shared/store/store.ts';
 
 /** The settings as a user writes them, so a setting with a default is optional. */

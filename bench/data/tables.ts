@@ -1,9 +1,9 @@
 import type { Cohort } from '../../shared/core/cohort.ts';
 import { createRandom } from '../../shared/core/random.ts';
-import { sampleCsv } from '../../shared/core/sample.ts';
 import { prepareRows } from '../../shared/prepare/preparation.ts';
 import { prepare } from '../../shared/prepare/prepare.ts';
 import { RESAMPLERS } from '../../shared/resample/registry.ts';
+import { sampleCsv } from '../../shared/sample/sample.ts';
 import type { Options } from '../harness/suite.ts';
 import type { Arrays } from './arrays.ts';
 import { loadCohort, realSources, type Source, type Split, splitCohort } from './cohorts.ts';

@@ -2,7 +2,7 @@ import { closeSync, openSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import type { Summary } from '../../shared/core/summary.ts';
+import type { Summary } from '../../shared/results/summary.ts';
 import type { Probed } from './probe.ts';
 import { bundled, median, ROOT, scratchFolder, start } from './processes.ts';
 

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { RandomForestClassifier } from 'ml-random-forest';
-import { createPredictor } from '../../shared/api/predictor.ts';
 import { type Dataset, type DatasetView, viewOf } from '../../shared/core/dataset.ts';
 import type { Matrix } from '../../shared/core/matrix.ts';
 import { mean, range, take, where } from '../../shared/core/numbers.ts';
@@ -11,6 +10,7 @@ import { LEARNERS } from '../../shared/learners/registry.ts';
 import { binView } from '../../shared/learners/trees/bins.ts';
 import { type ForestSettings, growForest } from '../../shared/learners/trees/grow-forest.ts';
 import { decodeModel } from '../../shared/model/file.ts';
+import { createPredictor } from '../../shared/predict/predictor.ts';
 import { fitImputer } from '../../shared/prepare/fit-imputer.ts';
 import { type Encoding, fillGaps } from '../../shared/prepare/preparation.ts';
 import { RESAMPLERS } from '../../shared/resample/registry.ts';

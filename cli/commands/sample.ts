@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { Command } from 'commander';
 import { InputError } from '../../shared/core/errors.ts';
-import { SAMPLE_ROWS, sampleCsv } from '../../shared/core/sample.ts';
+import { SAMPLE_ROWS, sampleCsv } from '../../shared/sample/sample.ts';
 import { wholeNumber } from '../options.ts';
 
 const MAX_ROWS = 1_000_000;

@@ -1,7 +1,7 @@
 import type { Field } from '../../shared/core/cohort.ts';
-import { counted, listed, percent } from '../../shared/table/messages.ts';
 import { type ReadCohort, readCohort } from '../../shared/table/read-cohort.ts';
 import { describeRange } from '../../shared/table/values.ts';
+import { counted, listed, percent } from '../../shared/text/messages.ts';
 import { fileSource, loadSettings } from '../inputs.ts';
 import type { JsonOptions, SettingsOptions, StoreOptions } from '../options.ts';
 import { alignColumns, printable } from '../terminal.ts';

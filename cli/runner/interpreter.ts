@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { StateMachine } from 'aws-local-stepfunctions';
 import workflow from '../../infra/workflow.asl.json' with { type: 'json' };
-import type { Stage, Task } from '../../shared/pipeline/stages.ts';
+import type { Stage, Task } from '../../shared/run/stages.ts';
 
 export interface Execution {
   runId: string;

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdir, rename, rm } from 'node:fs/promises';
 import { toBytes } from '../../shared/core/bytes.ts';
 import type { Accepted } from '../../shared/pipeline/preprocess-stage.ts';
-import { handovers } from '../../shared/pipeline/work.ts';
+import { handovers } from '../../shared/run/work.ts';
 import { keys } from '../../shared/store/keys.ts';
 import { failRun, type RunStatus, readRun } from '../../shared/store/runs.ts';
 import type { Store } from '../../shared/store/store.ts';

@@ -4,10 +4,10 @@ import type { LocalContext, StageHandler } from '../../functions/stage-handler.t
 import { InputError } from '../../shared/core/errors.ts';
 import { leaveRefusal } from '../../shared/pipeline/ending.ts';
 import type { Accepted } from '../../shared/pipeline/preprocess-stage.ts';
-import type { RunRequest } from '../../shared/pipeline/request.ts';
-import { parseSettings } from '../../shared/pipeline/settings.ts';
-import { mergeSettings, storedSettings } from '../../shared/pipeline/settings-layers.ts';
-import type { Stage, Task } from '../../shared/pipeline/stages.ts';
+import type { RunRequest } from '../../shared/run/request.ts';
+import type { Stage, Task } from '../../shared/run/stages.ts';
+import { mergeSettings, storedSettings } from '../../shared/settings/layers.ts';
+import { parseSettings } from '../../shared/settings/settings.ts';
 import { createDiskStore } from '../../shared/store/disk.ts';
 import { thisProcess } from '../../shared/store/owner.ts';
 import { openRun } from '../../shared/store/runs.ts';

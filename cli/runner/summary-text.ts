@@ -1,6 +1,6 @@
-import type { DataSummary, MetricName, Notice, Summary } from '../../shared/core/summary.ts';
-import { interval } from '../../shared/pipeline/gate/wording.ts';
-import { counted, percent } from '../../shared/table/messages.ts';
+import type { DataSummary, MetricName, Notice, Summary } from '../../shared/results/summary.ts';
+import { interval } from '../../shared/text/figures.ts';
+import { counted, percent } from '../../shared/text/messages.ts';
 import { DEFAULT_NAME, DEFAULT_STORE } from '../defaults.ts';
 import { alignColumns, printable } from '../terminal.ts';
 

@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import type { Summary } from '../../shared/core/summary.ts';
+import type { Summary } from '../../shared/results/summary.ts';
 import { checkModelName } from '../../shared/store/names.ts';
 import { bucketOf } from '../../shared/store/open.ts';
 import { toJson } from '../../shared/store/store.ts';
@@ -58,6 +58,6 @@ export async function runTrain(file: string, options: TrainOptions): Promise<voi
 async function uploadAndFollow(training: CloudTraining): Promise<Summary> {
   checkModelName(training.name);
   await checkReadable(training.file);
-  (await import('../../shared/pipeline/settings.ts')).parseSettings(training.settings);
+  (await import('../../shared/settings/settings.ts')).parseSettings(training.settings);
   return (await import('../cloud-train.ts')).trainInCloud(training);
 }

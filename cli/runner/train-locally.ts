@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../shared/core/errors.ts';
-import type { Summary } from '../../shared/core/summary.ts';
-import type { SettingsInput } from '../../shared/pipeline/settings.ts';
-import { progressAt, type Stage, type Task } from '../../shared/pipeline/stages.ts';
+import type { Summary } from '../../shared/results/summary.ts';
+import { progressAt, type Stage, type Task } from '../../shared/run/stages.ts';
+import type { SettingsInput } from '../../shared/settings/settings.ts';
 import { createDiskStore } from '../../shared/store/disk.ts';
 import { keys } from '../../shared/store/keys.ts';
 import { checkModelName } from '../../shared/store/names.ts';

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { App } from '../../shared/api/app.ts';
 import { Problem, respond, respondJson, respondReport } from '../../shared/api/responses.ts';
 import type { Model } from '../../shared/model/model.ts';
-import { describeVersions, type ListedVersion, listModelNames } from '../../shared/store/catalogue.ts';
+import { describeVersions, type ListedVersion, listModelNames } from '../../shared/registry/catalogue.ts';
 import { keys } from '../../shared/store/keys.ts';
 import { isValidName } from '../../shared/store/names.ts';
 import type { Store } from '../../shared/store/store.ts';

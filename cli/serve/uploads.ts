@@ -3,7 +3,7 @@ import type { App } from '../../shared/api/app.ts';
 import { readBody } from '../../shared/api/request.ts';
 import { Problem, respondJson } from '../../shared/api/responses.ts';
 import { isInputError } from '../../shared/core/errors.ts';
-import type { SettingsInput } from '../../shared/pipeline/settings.ts';
+import type { SettingsInput } from '../../shared/settings/settings.ts';
 
 /** An upload waits in memory, so that no copy of it is left on disk. */
 const MOST_UPLOAD_BYTES = 200_000_000;

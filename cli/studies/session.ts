@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Settings } from '../../shared/pipeline/settings.ts';
+import type { Settings } from '../../shared/settings/settings.ts';
 import { bucketOf, openStore } from '../../shared/store/open.ts';
 import { type Store, toJson } from '../../shared/store/store.ts';
 import type { StudyTable } from '../../shared/studies/reproduce.ts';

@@ -1,5 +1,5 @@
 import { acceptRequest, keepSnapshot } from '../../shared/pipeline/preprocess-stage.ts';
-import { readRequest } from '../../shared/pipeline/request.ts';
+import { readRequest } from '../../shared/run/request.ts';
 import { runEvent, stageHandler } from '../stage-handler.ts';
 
 export const handler = stageHandler('preprocess', runEvent, async (work, { runId }, local) => {

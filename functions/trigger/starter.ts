@@ -1,6 +1,6 @@
 import middy from '@middy/core';
 import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
-import { requestRun } from '../../shared/pipeline/request.ts';
+import { requestRun } from '../../shared/run/request.ts';
 import { readRun } from '../../shared/store/runs.ts';
 import { describeUpload } from '../../shared/store/uploads.ts';
 import { bucket, executionArnOf, logger, queue, s3, startExecution, store } from './deployment.ts';

@@ -45,7 +45,7 @@ export async function buildPackage(): Promise<void> {
     ...NODE_BUNDLE,
     entryPoints: [
       { in: 'cli/main.ts', out: 'cli/main' },
-      { in: 'cli/library.ts', out: 'index' },
+      { in: 'library/index.ts', out: 'index' },
       ...workers.map((file) => ({ in: join('cli', file), out: `cli/${basename(file, '.ts')}` })),
       // Tinypool starts its threads from this path, beside the chunk that holds it.
       { in: fileURLToPath(new URL('entry/worker.js', import.meta.resolve('tinypool'))), out: 'cli/entry/worker' },

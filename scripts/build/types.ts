@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { typeOf } from './settings-type.ts';
 
-const ENTRIES = ['cli/library.d.ts', 'infra/index.d.ts'];
-const SETTINGS = join('shared/pipeline/settings.d.ts');
+const ENTRIES = ['library/index.d.ts', 'infra/index.d.ts'];
+const SETTINGS = join('shared/settings/settings.d.ts');
 const IMPORT = /(?<=\bfrom |\bimport\(|^import )['"]([^'"]+)['"]/gm;
 /** The only packages that a user of the declarations has installed. */
 const PEER = /^(aws-cdk-lib|constructs)(\/|$)/;

@@ -1,7 +1,7 @@
 import type { Model } from '../model/model.ts';
-import { hasBeenServed, readModel, servedEntry, whyNothingIsServed } from '../store/served.ts';
+import { createPredictor, type Predictor } from '../predict/predictor.ts';
+import { hasBeenServed, readModel, servedEntry, whyNothingIsServed } from '../registry/served.ts';
 import type { Store } from '../store/store.ts';
-import { createPredictor, type Predictor } from './predictor.ts';
 import { Problem } from './responses.ts';
 
 /** Besides the served ones. A model may take 20 MB. */

@@ -1,6 +1,6 @@
+import type { Prediction } from '../predict/predictor.ts';
 import { MOST_ANSWER_BYTES, MOST_PATIENTS, mostExplainedPatients } from './limits.ts';
 import type { LoadedModel } from './model-cache.ts';
-import type { Prediction } from './predictor.ts';
 import type { PredictionRequest } from './request.ts';
 import { faultAt, Problem, type RequestFault } from './responses.ts';
 import { inTurns } from './turns.ts';

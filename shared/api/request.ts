@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Context } from 'hono';
+import { isRecord } from '../predict/predictor.ts';
 import { MOST_BODY_BYTES } from './limits.ts';
-import { isRecord } from './predictor.ts';
 import { faultAt, Problem, type RequestFault } from './responses.ts';
 
 const EXAMPLE = '{ "patients": [{ "age": 67 }] }';

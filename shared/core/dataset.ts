@@ -1,5 +1,6 @@
 import type { Matrix } from './matrix.ts';
 import { range, sum, take, where } from './numbers.ts';
+import { type Target, unweighted } from './target.ts';
 
 /** One original column, as features. */
 export interface Column {
@@ -11,19 +12,18 @@ export interface Column {
 }
 
 /** Prepared training rows: the real ones first, then any synthetic ones. */
-export interface Dataset {
+export interface Dataset extends Target {
   /** A missing value is filled with a random draw, so that no learner can tell it from a measured one. */
   x: Matrix;
   /** The real rows as a served model would see them, with each missing value's best guess. `null` if none is missing. */
   expected: Matrix | null;
-  outcome: Uint8Array;
   columns: Column[];
   /** One per real row. Rows of a group share a fold. */
   groups: Int32Array;
   /** Two real rows for each synthetic one. */
   parents: Int32Array;
   /** How much an event counts against a non-event, for learners that take the resampled rows. */
-  eventWeight: number;
+  eventWeight?: number;
 }
 
 /** The part of a dataset that one fit may learn from. */
@@ -59,7 +59,7 @@ export function viewOf(data: Dataset, options: ViewOptions = {}): DatasetView {
   // A fold keeps a smaller share of the synthetic rows than of the real ones. Were the balance left to tilt, a fold's
   // scores would run lower than the final fit's, and calibrating on them would inflate every risk.
   const tilt = oddsOf(data.outcome) / oddsOf(take(data.outcome, withChildren));
-  return { data, rows: withChildren, features, eventWeight: data.eventWeight * (parents.length > 0 ? tilt : 1) };
+  return { data, rows: withChildren, features, eventWeight: (data.eventWeight ?? 1) * (parents.length > 0 ? tilt : 1) };
 }
 
 function oddsOf(outcome: Uint8Array): number {
@@ -72,7 +72,7 @@ export function plainDataset(x: Matrix, outcome: Uint8Array): Dataset {
   return {
     x,
     expected: null,
-    outcome,
+    ...unweighted(outcome),
     columns: Array.from({ length: x.width }, (_, feature) => ({ features: [feature], kind: 'number' })),
     groups: range(x.rows),
     parents: new Int32Array(0),

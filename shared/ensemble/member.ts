@@ -1,5 +1,4 @@
 import { type Dataset, type DatasetView, viewOf } from '../core/dataset.ts';
-import { assignFolds, splitFold } from '../core/folds.ts';
 import { fitLine, type Line } from '../core/line.ts';
 import { type Matrix, matrixRows } from '../core/matrix.ts';
 import { logLoss } from '../core/metrics.ts';
@@ -7,6 +6,7 @@ import { logit, mean, standardDeviation } from '../core/numbers.ts';
 import { createRandom, type Random } from '../core/random.ts';
 import { type Fitted, score } from '../learners/fitted.ts';
 import type { Learner, PathStep } from '../learners/learner.ts';
+import { assignFolds, splitFold } from '../splits/folds.ts';
 import { calibrated } from './ensemble.ts';
 
 export interface MemberPlan {

@@ -1,6 +1,6 @@
 import { clamp, quantile, range } from '../core/numbers.ts';
 import { createRandom } from '../core/random.ts';
-import type { Estimate } from '../core/summary.ts';
+import type { Estimate } from '../results/summary.ts';
 
 /** How often each row counts in one resample. */
 export type Weights = Uint8Array;

@@ -1,6 +1,6 @@
 import type { Cohort } from '../core/cohort.ts';
-import type { HeldOut, HeldOutMember, Selection } from '../core/held-out.ts';
-import type { Estimate } from '../core/summary.ts';
+import type { HeldOut, HeldOutMember, Selection } from '../results/held-out.ts';
+import type { Estimate } from '../results/summary.ts';
 import { difference, interval, type Resamples } from './bootstrap.ts';
 import { measureFit } from './calibration.ts';
 import { measureRanking } from './ranking.ts';

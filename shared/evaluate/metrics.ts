@@ -1,6 +1,6 @@
 import { type Confusion, type Rates, rates } from '../core/metrics.ts';
 import { take } from '../core/numbers.ts';
-import type { Estimate, Metrics } from '../core/summary.ts';
+import type { Estimate, Metrics } from '../results/summary.ts';
 import { countPatients, type Draws, interval, measure, type Resamples, tally } from './bootstrap.ts';
 import { measureFit, measureSlope } from './calibration.ts';
 import { FEWEST_PATIENTS } from './disclosure.ts';

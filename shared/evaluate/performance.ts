@@ -1,5 +1,5 @@
 import { type Confusion, confusion } from '../core/metrics.ts';
-import type { Estimate, Metrics } from '../core/summary.ts';
+import type { Estimate, Metrics } from '../results/summary.ts';
 import { countPatients, type Draws, difference, fewer, type Resamples } from './bootstrap.ts';
 import { calibrationCurve, calibrationGroups } from './calibration.ts';
 import { FEWEST_PATIENTS } from './disclosure.ts';

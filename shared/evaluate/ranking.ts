@@ -1,4 +1,4 @@
-import type { Estimate } from '../core/summary.ts';
+import type { Estimate } from '../results/summary.ts';
 import { type Draws, edgesReached, interval, measure, type Resamples, tally, type Weights } from './bootstrap.ts';
 
 /** A point of a curve, with the 95% interval of its height. */

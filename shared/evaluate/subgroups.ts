@@ -1,6 +1,6 @@
 import type { Cohort, Field } from '../core/cohort.ts';
 import { mean, quantile, sum, take } from '../core/numbers.ts';
-import type { Metrics } from '../core/summary.ts';
+import type { Metrics } from '../results/summary.ts';
 import { sortedValues } from '../table/columns/ranges.ts';
 import { nameKey } from '../table/words.ts';
 import { countPatients, edgesReached, FEWEST_RESAMPLES, resamplePatients } from './bootstrap.ts';

@@ -1,6 +1,6 @@
 import { rates } from '../core/metrics.ts';
 import { quantile, range } from '../core/numbers.ts';
-import type { Estimate } from '../core/summary.ts';
+import type { Estimate } from '../results/summary.ts';
 import { edgesReached, interval, measure, type Resamples, tally } from './bootstrap.ts';
 
 /** What follows from flagging every patient whose risk is at or above the threshold. */

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { fromBytes, toBytes } from '../core/bytes.ts';
 import { InputError } from '../core/errors.ts';
-import type { Metrics } from '../core/summary.ts';
+import type { Metrics } from '../results/summary.ts';
 import type { Model, TrainedModel } from './model.ts';
 
 const KIND = 'strokecast-model';
 /** Raise it with any change that an earlier release could not score, or would score differently. */
-const FORMAT = 1;
+export const FORMAT = 2;
 
 /** The same in every format, so that any release can say why it cannot open a file. */
 interface Envelope {
@@ -28,7 +28,7 @@ export function sealModel(model: TrainedModel, metrics: Metrics): Model {
 
 export function encodeModel(model: Model): Uint8Array {
   const body = toBytes(model);
-  return toBytes({ kind: KIND, format: FORMAT, sha256: sha256(body), body } satisfies Envelope);
+  return toBytes({ kind: KIND, format: model.format, sha256: sha256(body), body } satisfies Envelope);
 }
 
 function openEnvelope(bytes: Uint8Array): Partial<Envelope> | undefined {
@@ -52,5 +52,5 @@ export function decodeModel(bytes: Uint8Array, origin: string): Model {
       `${origin} is truncated or damaged, or is not a strokecast model. Copy it again, train again, or promote another version.`,
     );
   }
-  return fromBytes<Model>(body);
+  return { ...fromBytes<Model>(body), format: format as number };
 }

@@ -1,11 +1,16 @@
 import type { Field } from '../core/cohort.ts';
 import type { Matrix } from '../core/matrix.ts';
-import type { Metrics } from '../core/summary.ts';
 import type { Ensemble } from '../ensemble/ensemble.ts';
 import type { Preparation } from '../prepare/preparation.ts';
+import type { Metrics } from '../results/summary.ts';
+import type { FieldProfile } from './profile.ts';
 
 /** What training makes. It is data, never code, and holds no patient's row. */
 export interface TrainedModel {
+  /** The model format, which decides how cells are read and scored. */
+  format: number;
+  /** For a recalibrated model, the version that it came from. */
+  parent?: string;
   outcome: {
     target: string;
     positive: string;
@@ -13,6 +18,8 @@ export interface TrainedModel {
     /** What is predicted and over what period, where settings say. */
     meaning: string | null;
     period: string | null;
+    /** For a risk within a period: the follow-up column, the horizon in its unit, and the competing values. */
+    followUp?: { time: string; horizon: number; competing: string[] };
   };
   /** The training table's identifier column, which `predict` copies to its output. */
   identifier: string | null;
@@ -27,14 +34,6 @@ export interface TrainedModel {
   profile?: FieldProfile[];
   preparation: Preparation;
   ensemble: Ensemble;
-}
-
-/** Aggregates of one input over the training table. `missing` and `shares` (one per level) are fractions. */
-export interface FieldProfile {
-  missing: number;
-  mean?: number;
-  deviation?: number;
-  shares?: number[];
 }
 
 /** A trained model with its nested figures. The version is a hash of everything else. */

@@ -2,14 +2,14 @@ import { type Cohort, cohortRows } from '../core/cohort.ts';
 import { sigmoid, take } from '../core/numbers.ts';
 import { type Combined, combine, thresholdFor } from '../ensemble/combine.ts';
 import { calibrated, risksOfScores, vote } from '../ensemble/ensemble.ts';
-import type { PreparedFold } from '../ensemble/fold.ts';
 import { score } from '../learners/fitted.ts';
+import type { PreparedFold } from '../method/fold.ts';
 import { backgroundOf } from '../model/background.ts';
 import { prepareRows } from '../prepare/preparation.ts';
 import { narrowPreparation } from '../prepare/prepare.ts';
+import { handovers, type Work } from '../run/work.ts';
+import type { Settings } from '../settings/settings.ts';
 import { artifacts, BASELINE, type FoldScores, type MemberResult, type ServedParts } from './fold-artifacts.ts';
-import type { Settings } from './settings.ts';
-import { handovers, type Work } from './work.ts';
 
 interface FoldInputs {
   settings: Settings;

@@ -1,6 +1,6 @@
+import type { Work } from '../run/work.ts';
 import { keys } from '../store/keys.ts';
 import { type Cause, failRun } from '../store/runs.ts';
-import type { Work } from './work.ts';
 
 /** What Step Functions hands to a `Catch`. */
 export interface TaskFailure {

@@ -1,12 +1,12 @@
+import { profileOf } from '../drift/shift.ts';
 import { fewer, resamplePatients } from '../evaluate/bootstrap.ts';
 import { columnsFor } from '../evaluate/describe.ts';
 import { assessEnsemble } from '../evaluate/ensemble.ts';
 import { assess, assessBaseline } from '../evaluate/performance.ts';
-import { profileOf } from '../evaluate/shift.ts';
 import { assessSubgroups } from '../evaluate/subgroups.ts';
 import { sealModel } from '../model/file.ts';
 import type { TrainingFigures } from '../report/figures.ts';
-import { type Artifact, handovers, type Work } from './work.ts';
+import { type Artifact, handovers, type Work } from '../run/work.ts';
 
 /** The report's figures that have intervals. They are made together, on one set of resamples. */
 export const assessed = 'assessed' as Artifact<

@@ -1,16 +1,16 @@
 import type { Dataset } from '../core/dataset.ts';
-import type { HeldOut } from '../core/held-out.ts';
 import type { Ensemble } from '../ensemble/ensemble.ts';
-import type { PreparedFold } from '../ensemble/fold.ts';
 import type { TrainedMember } from '../ensemble/member.ts';
 import type { Fitted } from '../learners/fitted.ts';
+import type { PreparedFold } from '../method/fold.ts';
 import type { TrainedModel } from '../model/model.ts';
 import type { Preparation } from '../prepare/preparation.ts';
+import type { HeldOut } from '../results/held-out.ts';
+import type { Artifact } from '../run/work.ts';
 import type { FitnessTable } from '../select/fitness.ts';
 import type { Search } from '../select/search.ts';
 import type { Mask } from '../select/selector.ts';
-import type { Settings } from './settings.ts';
-import type { Artifact } from './work.ts';
+import type { Settings } from '../settings/settings.ts';
 
 export type StageName = HeldOut['stages'][number]['stage'];
 

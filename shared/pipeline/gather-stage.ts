@@ -1,17 +1,18 @@
-import type { HeldOut } from '../core/held-out.ts';
 import { sum } from '../core/numbers.ts';
-import type { DataSummary, Notice } from '../core/summary.ts';
-import { MAX_TRAINING_ROWS } from '../ensemble/fold.ts';
 import { EXACT_NEIGHBOUR_ROWS } from '../kernels/distances.ts';
 import { forest } from '../learners/forest.ts';
 import { LEARNERS } from '../learners/registry.ts';
 import { svm } from '../learners/svm.ts';
+import { MAX_TRAINING_ROWS } from '../method/fold.ts';
+import { FORMAT } from '../model/file.ts';
 import type { TrainedModel } from '../model/model.ts';
+import type { HeldOut } from '../results/held-out.ts';
+import type { DataSummary, Notice } from '../results/summary.ts';
+import { handovers, type Work } from '../run/work.ts';
 import { MAX_FITNESS_PATIENTS } from '../select/fitness.ts';
+import type { Settings } from '../settings/settings.ts';
 import { artifacts, type FoldScores, foldNumbers } from './fold-artifacts.ts';
 import { roleOf } from './member-stage.ts';
-import type { Settings } from './settings.ts';
-import { handovers, type Work } from './work.ts';
 
 /** Says where a large table was sampled or its neighbours approximated. */
 function samplingNotices({ rows, events }: DataSummary, { members, resampler, selector }: Settings): Notice[] {
@@ -86,7 +87,21 @@ export async function gatherFolds(work: Work): Promise<void> {
     };
     const { meaning = null, period = null } = settings.outcome;
     const model: TrainedModel = {
-      outcome: { target: data.target, positive: data.positive, negative: data.negative, meaning, period },
+      format: FORMAT,
+      outcome: {
+        target: data.target,
+        positive: data.positive,
+        negative: data.negative,
+        meaning,
+        period,
+        ...(data.followUp && {
+          followUp: {
+            time: data.followUp.time,
+            horizon: data.followUp.horizon,
+            competing: settings.competing.map(String),
+          },
+        }),
+      },
       identifier: data.identifier,
       fields: served.fields.map((field) => cohort.fields[field]),
       selected: heldOut.selections[settings.folds].selected,

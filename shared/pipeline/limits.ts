@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.ts';
+import type { Settings } from '../settings/settings.ts';
 import { foldNumbers, memberTasks } from './fold-artifacts.ts';
 import { MAX_BATCHES } from './select-stages.ts';
-import type { Settings } from './settings.ts';
 
 /** Step Functions ends an execution at 25,000 history events. The other half is left for retries. */
 const EVENT_BUDGET = 12_500;

@@ -2,9 +2,9 @@ import { viewOf } from '../core/dataset.ts';
 import { createRandom } from '../core/random.ts';
 import { trainMember as train } from '../ensemble/member.ts';
 import { LEARNERS } from '../learners/registry.ts';
+import { handovers, type Work } from '../run/work.ts';
+import type { Settings } from '../settings/settings.ts';
 import { artifacts, BASELINE, type MemberResult, memberTasks } from './fold-artifacts.ts';
-import type { Settings } from './settings.ts';
-import { handovers, type Work } from './work.ts';
 
 export function roleOf(
   name: string,

@@ -1,10 +1,10 @@
 import { createRandom } from '../core/random.ts';
-import { prepareOuterFold } from '../ensemble/fold.ts';
+import { prepareOuterFold } from '../method/fold.ts';
 import { RESAMPLERS } from '../resample/registry.ts';
+import { handovers, type Work } from '../run/work.ts';
 import { createFitnessTable } from '../select/fitness.ts';
 import { startSearch } from '../select/search.ts';
 import { artifacts } from './fold-artifacts.ts';
-import { handovers, type Work } from './work.ts';
 
 export async function prepareFold(work: Work, { fold }: { fold: number }): Promise<void> {
   await work.once(artifacts.prepared(fold), async () => {

@@ -1,12 +1,12 @@
 import type { Cohort } from '../core/cohort.ts';
+import type { RunRequest } from '../run/request.ts';
+import { handovers, type RunInput, type Work } from '../run/work.ts';
 import { keys } from '../store/keys.ts';
 import { checkModelName } from '../store/names.ts';
 import { toJson } from '../store/store.ts';
 import { readCohort } from '../table/read-cohort.ts';
 import { foldNumbers } from './fold-artifacts.ts';
 import { checkWorkflowLimits } from './limits.ts';
-import type { RunRequest } from './request.ts';
-import { handovers, type RunInput, type Work } from './work.ts';
 
 /** A table and settings that training can use. */
 export interface Accepted {

@@ -1,12 +1,12 @@
-import type { Notice, Summary } from '../core/summary.ts';
+import { changesFrom } from '../registry/gate/changes.ts';
+import { type Candidate, reasonsToHoldBack } from '../registry/gate/hold-back.ts';
+import { appendToLog, keepVersion } from '../registry/registry.ts';
+import { type LogEntry, readLog } from '../registry/served.ts';
+import { readVersion } from '../registry/versions.ts';
+import type { Notice, Summary } from '../results/summary.ts';
+import { handovers, type Work } from '../run/work.ts';
 import { keys } from '../store/keys.ts';
-import { appendToLog, keepVersion } from '../store/registry.ts';
-import { type LogEntry, readLog } from '../store/served.ts';
 import { readJson, type Store, toJson } from '../store/store.ts';
-import { readVersion } from '../store/versions.ts';
-import { changesFrom } from './gate/changes.ts';
-import { type Candidate, reasonsToHoldBack } from './gate/hold-back.ts';
-import { handovers, type Work } from './work.ts';
 
 interface Verdict extends Pick<Summary, 'heldBack' | 'changes'> {
   entry?: Omit<LogEntry, 'number'>;

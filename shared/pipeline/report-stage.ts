@@ -4,11 +4,11 @@ import { describeEffects } from '../evaluate/effects.ts';
 import { createScorer } from '../model/scorer.ts';
 import { figuresOfModel, type TrainingFigures } from '../report/figures.ts';
 import { renderReport } from '../report/report.ts';
+import { handovers, type Work } from '../run/work.ts';
 import { keys } from '../store/keys.ts';
 import { toJson } from '../store/store.ts';
+import { takeFingerprints } from '../validation/fingerprints.ts';
 import { assessed } from './evaluate-stage.ts';
-import { takeFingerprints } from './fingerprints.ts';
-import { handovers, type Work } from './work.ts';
 
 /** Writes the run's report, its figures and the version's fingerprints. */
 export async function reportRun(work: Work): Promise<void> {

@@ -1,9 +1,9 @@
 import { clamp } from '../core/numbers.ts';
+import { handovers, type Work } from '../run/work.ts';
 import { costOfMask } from '../select/fitness.ts';
 import { bestMask, continueSearch, type Search } from '../select/search.ts';
 import { columnsOf } from '../select/selector.ts';
 import { artifacts, foldNumbers, memberTasks } from './fold-artifacts.ts';
-import { handovers, type Work } from './work.ts';
 
 export const MAX_BATCHES = 8;
 // The fitness table is capped, so a mask's cost grows with the root of its columns. A batch of this much work takes

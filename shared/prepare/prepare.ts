@@ -3,6 +3,7 @@ import { type Dataset, onePerPatient } from '../core/dataset.ts';
 import type { Matrix } from '../core/matrix.ts';
 import { range, where } from '../core/numbers.ts';
 import { createRandom } from '../core/random.ts';
+import { type Target, unweighted } from '../core/target.ts';
 import { drawLevel, drawNumbers } from './draws.ts';
 import { fitEncodings } from './fit-encodings.ts';
 import { fitImputer } from './fit-imputer.ts';
@@ -44,12 +45,16 @@ function measuredRows(column: Float64Array): Int32Array {
 }
 
 /** Learns to impute, encode and scale from training rows, and prepares those rows. */
-export function prepare(training: Cohort, options: PrepareOptions): { preparation: Preparation; data: Dataset } {
+export function prepare(
+  training: Cohort,
+  options: PrepareOptions,
+  target: Target = unweighted(training.outcome),
+): { preparation: Preparation; data: Dataset } {
   const { width, columns, ...fitted } = fitEncodings(training.fields, training.columns, options.useMissingness);
   const encodings = options.impute === 'mean' ? fitted.encodings.map(withMode) : fitted.encodings;
   const { x: withMeans, gaps } = encode(encodings, width, training.columns);
   const preparation = { width, encodings, imputers: fitImputers(training, encodings, withMeans, options) };
-  const rest = { outcome: training.outcome, columns, groups: training.groups, parents: range(0), eventWeight: 1 };
+  const rest = { ...target, columns, groups: training.groups, parents: range(0) };
   if (gaps.every((rows) => rows.length === 0)) return { preparation, data: { ...rest, x: withMeans, expected: null } };
 
   const expected = fillGaps(preparation, { ...withMeans, values: withMeans.values.slice() }, gaps);

@@ -1,12 +1,12 @@
 import packageJson from '../../package.json' with { type: 'json' };
-import type { DataSummary, Metrics, Notice } from '../core/summary.ts';
+import type { Shift } from '../drift/shift.ts';
 import type { Described } from '../evaluate/describe.ts';
 import type { Effect } from '../evaluate/effects.ts';
 import type { EnsembleFigures } from '../evaluate/ensemble.ts';
 import type { Baseline, Performance } from '../evaluate/performance.ts';
-import type { Shift } from '../evaluate/shift.ts';
 import type { Subgroups } from '../evaluate/subgroups.ts';
 import type { Model } from '../model/model.ts';
+import type { DataSummary, Metrics, Notice } from '../results/summary.ts';
 
 /** The settings that the report puts into words. It lists the others as they are. */
 export interface ReportedSettings {

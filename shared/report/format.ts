@@ -1,7 +1,7 @@
-import type { Estimate } from '../core/summary.ts';
 import type { Count } from '../evaluate/disclosure.ts';
+import type { Estimate } from '../results/summary.ts';
 
-export { counted as plural } from '../table/messages.ts';
+export { counted as plural } from '../text/messages.ts';
 
 export type Format = (value: number) => string;
 

@@ -1,5 +1,5 @@
-import type { MetricName, Metrics } from '../core/summary.ts';
 import { CALIBRATED, LEAST_AUC } from '../evaluate/bounds.ts';
+import type { MetricName, Metrics } from '../results/summary.ts';
 import { decimals, type Format, percent } from './format.ts';
 
 export const METRICS: Record<MetricName, { label: string; meaning: string; format: Format }> = {

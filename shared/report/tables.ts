@@ -1,5 +1,5 @@
 import type { Confusion } from '../core/metrics.ts';
-import type { Estimate } from '../core/summary.ts';
+import type { Estimate } from '../results/summary.ts';
 import { type Format, grouped, span } from './format.ts';
 import { type Content, type Html, html } from './page.ts';
 

@@ -1,8 +1,8 @@
-import type { DataSummary, Estimate, Metrics, Notice } from '../core/summary.ts';
 import { difference, resamplePatients } from '../evaluate/bootstrap.ts';
 import { measureMetrics, type Scored } from '../evaluate/metrics.ts';
 import { LEARNERS } from '../learners/registry.ts';
 import { RESAMPLERS } from '../resample/registry.ts';
+import type { DataSummary, Estimate, Metrics, Notice } from '../results/summary.ts';
 import { SELECTORS } from '../select/registry.ts';
 import { type Candidate, type ComparedFold, type CompareSettings, HYBRID } from './compare-fold.ts';
 import { checkedNames } from './names.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Cohort } from '../core/cohort.ts';
 import { sum } from '../core/numbers.ts';
-import type { DataSummary, Notice } from '../core/summary.ts';
+import type { DataSummary, Notice } from '../results/summary.ts';
 import { namedLevels } from './columns/profile.ts';
 import { nameKey } from './words.ts';
 

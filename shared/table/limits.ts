@@ -1,6 +1,6 @@
 import { totalmem } from 'node:os';
 import { InputError } from '../core/errors.ts';
-import { counted } from './messages.ts';
+import { counted } from '../text/messages.ts';
 
 export interface Limits {
   rows: number;

@@ -1,7 +1,8 @@
 import type { Field } from '../core/cohort.ts';
 import { InputError } from '../core/errors.ts';
 import { take, where } from '../core/numbers.ts';
-import type { Notice } from '../core/summary.ts';
+import type { Notice } from '../results/summary.ts';
+import { counted, onLines, quoted } from '../text/messages.ts';
 import { findCopies } from './audit/copies.ts';
 import { groupNotices, joinGroups } from './audit/groups.ts';
 import { findPatients, findRepeatedPatients } from './audit/patients.ts';
@@ -16,7 +17,6 @@ import { describeCohort, type ReadCohort } from './describe.ts';
 import type { TableSource } from './file/bytes.ts';
 import { locateFields } from './file/locate.ts';
 import { tableLimits } from './limits.ts';
-import { counted, onLines, quoted } from './messages.ts';
 import type { ReadingSettings } from './settings.ts';
 import { createValueReader } from './values.ts';
 import { nameKey } from './words.ts';

@@ -1,6 +1,7 @@
 import type { Cohort } from '../core/cohort.ts';
 import { InputError } from '../core/errors.ts';
 import { range } from '../core/numbers.ts';
+import { counted, quoted } from '../text/messages.ts';
 import { auditCohort } from './audit/audit.ts';
 import { findCopies } from './audit/copies.ts';
 import { groupNotices, groupsByOutcome, joinGroups } from './audit/groups.ts';
@@ -12,7 +13,6 @@ import { readStrata } from './columns/strata.ts';
 import { describeCohort, type ReadCohort } from './describe.ts';
 import type { TableSource } from './file/bytes.ts';
 import { type Limits, tableLimits } from './limits.ts';
-import { counted, quoted } from './messages.ts';
 import type { ReadingSettings } from './settings.ts';
 
 export { readCohortAs } from './read-cohort-as.ts';

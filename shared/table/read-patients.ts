@@ -1,5 +1,5 @@
 import type { Field } from '../core/cohort.ts';
-import type { Notice } from '../core/summary.ts';
+import type { Notice } from '../results/summary.ts';
 import { chooseIdentifier } from './columns/names.ts';
 import type { TableSource } from './file/bytes.ts';
 import type { TableRow } from './file/layout.ts';

@@ -1,5 +1,5 @@
 import type { CategoryField, Field, NumberField } from '../core/cohort.ts';
-import { quoted } from './messages.ts';
+import { quoted } from '../text/messages.ts';
 import { LONG_CODE, type NumberStyle, readNumeral } from './numerals.ts';
 import { flagValue, flagWord, isFlag, isMissingWord, isNoneWord, wordKey } from './words.ts';
 

@@ -1,8 +1,8 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { createApp } from '../../shared/api/app.ts';
+import { promoteVersion } from '../../shared/registry/registry.ts';
 import { keys } from '../../shared/store/keys.ts';
 import { openStore } from '../../shared/store/open.ts';
-import { promoteVersion } from '../../shared/store/registry.ts';
 import { scratchFolders } from '../support/cli.ts';
 import { keep, keepAndPromote, ONE_MEMBER, patients, trainSample, variantOf } from '../support/served.ts';
 

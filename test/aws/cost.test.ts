@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, describe, expect, it } from 'vitest';
-import { sampleCsv } from '../../shared/core/sample.ts';
 import { mostHistoryEvents } from '../../shared/pipeline/limits.ts';
-import { parseSettings } from '../../shared/pipeline/settings.ts';
+import { sampleCsv } from '../../shared/sample/sample.ts';
+import { parseSettings } from '../../shared/settings/settings.ts';
 import { noRealCohorts, realCohort } from '../support/cohorts.ts';
 import { billFor } from './support/bill.ts';
 import { onLocalStack, useCloud } from './support/cloud.ts';

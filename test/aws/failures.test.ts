@@ -1,8 +1,8 @@
 import { SFNClient, StopExecutionCommand } from '@aws-sdk/client-sfn';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { readLog } from '../../shared/registry/served.ts';
 import { keys } from '../../shared/store/keys.ts';
 import { listRuns } from '../../shared/store/runs.ts';
-import { readLog } from '../../shared/store/served.ts';
 import { eventually, hold, onLocalStack, useCloud } from './support/cloud.ts';
 import { patients, QUICK, table, toCsv } from './support/tables.ts';
 

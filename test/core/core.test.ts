@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { patientCells } from '../../shared/core/cells.ts';
-import { assignFolds } from '../../shared/core/folds.ts';
 import { fitLine } from '../../shared/core/line.ts';
 import { auc, confusion, logLoss, rates } from '../../shared/core/metrics.ts';
 import { logit, mean, range, standardDeviation } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { nearestNeighbours } from '../../shared/kernels/distances.ts';
+import { assignFolds } from '../../shared/splits/folds.ts';
 import { correlation, generated, rowsOf } from '../support/tables.ts';
 
 const quick = { seed: 1, numRuns: 100 };

@@ -4,10 +4,10 @@ import { auc } from '../../shared/core/metrics.ts';
 import { logit, mean, sigmoid } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { combine, thresholdFor } from '../../shared/ensemble/combine.ts';
-import { MAX_TRAINING_ROWS, outerFolds, prepareOuterFold } from '../../shared/ensemble/fold.ts';
 import { trainMember } from '../../shared/ensemble/member.ts';
 import { fitStacker } from '../../shared/ensemble/stacker.ts';
 import { LEARNERS } from '../../shared/learners/registry.ts';
+import { MAX_TRAINING_ROWS, outerFolds, prepareOuterFold } from '../../shared/method/fold.ts';
 import { RESAMPLERS } from '../../shared/resample/registry.ts';
 import { cohortOf, generated } from '../support/tables.ts';
 

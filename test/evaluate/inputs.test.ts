@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { range } from '../../shared/core/numbers.ts';
+import { describeShift, profileOf } from '../../shared/drift/shift.ts';
 import { describeEffects } from '../../shared/evaluate/effects.ts';
-import { describeShift, profileOf } from '../../shared/evaluate/shift.ts';
 import { categoryField, numberField } from '../support/scored.ts';
 
 const column = (value, rows = 1000) => Float64Array.from(range(rows), value);

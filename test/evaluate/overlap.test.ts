@@ -2,8 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { fromBytes, toBytes } from '../../shared/core/bytes.ts';
 import { range, take } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
-import { takeFingerprints } from '../../shared/pipeline/fingerprints.ts';
-import { findOverlap } from '../../shared/pipeline/overlap.ts';
+import { takeFingerprints } from '../../shared/validation/fingerprints.ts';
+import { findOverlap } from '../../shared/validation/overlap.ts';
 
 /** Each column has that many values. They lean on one hidden trait, as a patient's measurements do. */
 function population(rows, valueCounts, seed = 1) {

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { createSample, isInputError, loadModel, sampleCsv, train } from '../../dist/index.js';
-import type { Summary } from '../../shared/core/summary.ts';
+import type { Summary } from '../../shared/results/summary.ts';
 import { scratchFolders, strokecast } from '../support/cli.ts';
 
 const scratch = scratchFolders();

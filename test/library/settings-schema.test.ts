@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { typeOf } from '../../scripts/build/settings-type.ts';
 import { settingsJsonSchema } from '../../scripts/settings-schema.ts';
-import { parseSettings } from '../../shared/pipeline/settings.ts';
+import { parseSettings } from '../../shared/settings/settings.ts';
 import { codeBlocks } from '../support/manual.ts';
 
 it('ships the current settings schema (npm run schema writes it)', () => {

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { loadModel } from '../../cli/library.ts';
+import { loadModel } from '../../library/index.ts';
 import packageJson from '../../package.json' with { type: 'json' };
 import { scratchFolders, strokecast } from '../support/cli.ts';
 

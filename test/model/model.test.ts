@@ -5,10 +5,10 @@ import { loadModel, train } from '../../dist/index.js';
 import { fromBytes, toBytes } from '../../shared/core/bytes.ts';
 import { mean, range, sigmoid } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
-import { createSample, sampleCsv } from '../../shared/core/sample.ts';
 import { LEARNERS } from '../../shared/learners/registry.ts';
 import { decodeModel, encodeModel } from '../../shared/model/file.ts';
 import { createScorer } from '../../shared/model/scorer.ts';
+import { createSample, sampleCsv } from '../../shared/sample/sample.ts';
 import { scratchFolders } from '../support/cli.ts';
 import { correlation, rowsOf } from '../support/tables.ts';
 

@@ -1,6 +1,5 @@
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { sampleCsv } from '../../shared/core/sample.ts';
 import { combineFold } from '../../shared/pipeline/combine-stage.ts';
 import { evaluateRun } from '../../shared/pipeline/evaluate-stage.ts';
 import { artifacts } from '../../shared/pipeline/fold-artifacts.ts';
@@ -9,8 +8,9 @@ import { trainMember } from '../../shared/pipeline/member-stage.ts';
 import { prepareFold, resampleFold } from '../../shared/pipeline/prepare-stages.ts';
 import { acceptRequest, keepSnapshot } from '../../shared/pipeline/preprocess-stage.ts';
 import { scoreMasks, stepSelectors } from '../../shared/pipeline/select-stages.ts';
-import { parseSettings } from '../../shared/pipeline/settings.ts';
-import { handovers, openWork } from '../../shared/pipeline/work.ts';
+import { handovers, openWork } from '../../shared/run/work.ts';
+import { sampleCsv } from '../../shared/sample/sample.ts';
+import { parseSettings } from '../../shared/settings/settings.ts';
 import { createDiskStore } from '../../shared/store/disk.ts';
 import { scratchFolders } from '../support/cli.ts';
 

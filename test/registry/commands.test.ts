@@ -1,9 +1,9 @@
 import { truncateSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { promoteRun } from '../../shared/pipeline/promote-stage.ts';
+import { servedEntry } from '../../shared/registry/served.ts';
 import { createDiskStore } from '../../shared/store/disk.ts';
 import { keys } from '../../shared/store/keys.ts';
-import { servedEntry } from '../../shared/store/served.ts';
 import { scratchFolders, strokecast } from '../support/cli.ts';
 import { AGE, finishedRun, number } from './support.ts';
 

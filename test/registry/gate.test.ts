@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { changesFrom } from '../../shared/pipeline/gate/changes.ts';
-import { reasonsToHoldBack } from '../../shared/pipeline/gate/hold-back.ts';
+import { changesFrom } from '../../shared/registry/gate/changes.ts';
+import { reasonsToHoldBack } from '../../shared/registry/gate/hold-back.ts';
 import { AGE, candidate, category, described, estimate, GENDER, GLUCOSE, number } from './support.ts';
 
 const proxy = (...columns) => [{ code: 'outcome-proxy', message: '', columns }];

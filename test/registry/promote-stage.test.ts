@@ -1,12 +1,12 @@
 import { truncateSync } from 'node:fs';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { promoteRun } from '../../shared/pipeline/promote-stage.ts';
+import { promoteVersion } from '../../shared/registry/registry.ts';
+import { hasBeenServed, readLog, readModel, servedEntry, whyNothingIsServed } from '../../shared/registry/served.ts';
+import { listVersions } from '../../shared/registry/versions.ts';
 import { createDiskStore } from '../../shared/store/disk.ts';
 import { keys } from '../../shared/store/keys.ts';
-import { promoteVersion } from '../../shared/store/registry.ts';
-import { hasBeenServed, readLog, readModel, servedEntry, whyNothingIsServed } from '../../shared/store/served.ts';
 import { readJson, type Store } from '../../shared/store/store.ts';
-import { listVersions } from '../../shared/store/versions.ts';
 import { scratchFolders } from '../support/cli.ts';
 import { estimate, finishedRun } from './support.ts';
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { createMatrix } from '../../shared/core/matrix.ts';
-import { METRIC_NAMES } from '../../shared/core/summary.ts';
 import { sealModel } from '../../shared/model/file.ts';
-import { parseSettings } from '../../shared/pipeline/settings.ts';
-import { handovers, openWork } from '../../shared/pipeline/work.ts';
+import { METRIC_NAMES } from '../../shared/results/summary.ts';
+import { handovers, openWork } from '../../shared/run/work.ts';
+import { parseSettings } from '../../shared/settings/settings.ts';
 import { keys } from '../../shared/store/keys.ts';
 
 export const estimate = (low, high) => ({ value: (low + high) / 2, low, high });

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { sampleCsv } from '../../shared/core/sample.ts';
 import { renderReport } from '../../shared/report/report.ts';
+import { sampleCsv } from '../../shared/sample/sample.ts';
 import { scratchFolders, strokecast } from '../support/cli.ts';
 
 const SCRIPT = '<script>alert(1)</script>';

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { existsSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { servedEntry } from '../../shared/registry/served.ts';
 import { createDiskStore } from '../../shared/store/disk.ts';
 import { listRuns } from '../../shared/store/runs.ts';
-import { servedEntry } from '../../shared/store/served.ts';
 import { BIN, scratchFolders } from '../support/cli.ts';
 import { trainingFolder } from '../support/training.ts';
 

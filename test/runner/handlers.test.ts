@@ -1,10 +1,10 @@
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
 import { executeWorkflow } from '../../cli/runner/interpreter.ts';
-import { sampleCsv } from '../../shared/core/sample.ts';
 import { recordFailure } from '../../shared/pipeline/ending.ts';
-import { requestRun } from '../../shared/pipeline/request.ts';
-import { openWork } from '../../shared/pipeline/work.ts';
+import { requestRun } from '../../shared/run/request.ts';
+import { openWork } from '../../shared/run/work.ts';
+import { sampleCsv } from '../../shared/sample/sample.ts';
 import { createDiskStore } from '../../shared/store/disk.ts';
 import { newRunId, readRun } from '../../shared/store/runs.ts';
 import { scratchFolders } from '../support/cli.ts';

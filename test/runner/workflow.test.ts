@@ -5,8 +5,8 @@ import committed from '../../infra/workflow.asl.json' with { type: 'json' };
 import { renderWorkflow } from '../../scripts/render-workflow.ts';
 import { InputError } from '../../shared/core/errors.ts';
 import { checkWorkflowLimits } from '../../shared/pipeline/limits.ts';
-import { parseSettings } from '../../shared/pipeline/settings.ts';
-import { STAGES } from '../../shared/pipeline/stages.ts';
+import { STAGES } from '../../shared/run/stages.ts';
+import { parseSettings } from '../../shared/settings/settings.ts';
 
 const tasksOf = ({ States }) =>
   Object.entries(States).flatMap(([name, state]) => {

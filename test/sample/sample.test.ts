@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { fitLine } from '../../shared/core/line.ts';
 import { auc } from '../../shared/core/metrics.ts';
 import { logit, mean } from '../../shared/core/numbers.ts';
-import { createSample, sampleCsv } from '../../shared/core/sample.ts';
+import { createSample, sampleCsv } from '../../shared/sample/sample.ts';
 import { scratchFolders, strokecast } from '../support/cli.ts';
 
 const scratch = scratchFolders();

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { fromBytes, toBytes } from '../../shared/core/bytes.ts';
 import { createRandom } from '../../shared/core/random.ts';
-import { parseSettings } from '../../shared/pipeline/settings.ts';
 import { coinTail } from '../../shared/select/boruta.ts';
 import { genetic } from '../../shared/select/genetic.ts';
 import { information } from '../../shared/select/mutual-information.ts';
 import { SELECTORS } from '../../shared/select/registry.ts';
 import { bestMask, continueSearch, startSearch } from '../../shared/select/search.ts';
+import { parseSettings } from '../../shared/settings/settings.ts';
 import table from '../fixtures/learners/reference.json';
 import reference from '../fixtures/studies/reference.json';
 import { datasetOf, generated } from '../support/tables.ts';

@@ -1,8 +1,8 @@
 import { createRandom } from '../../shared/core/random.ts';
-import { parseSettings } from '../../shared/pipeline/settings.ts';
 import { costOfMask, createFitnessTable } from '../../shared/select/fitness.ts';
 import { bestMask, finishSearch, startSearch } from '../../shared/select/search.ts';
 import { columnsOf, maskOf } from '../../shared/select/selector.ts';
+import { parseSettings } from '../../shared/settings/settings.ts';
 import { generated } from '../support/tables.ts';
 
 export const RIVALS = ['bpso', 'genetic', 'boruta', 'mutual-information'];

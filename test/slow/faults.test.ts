@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { STAGES } from '../../shared/pipeline/stages.ts';
+import { STAGES } from '../../shared/run/stages.ts';
 import { scratchFolders, strokecast } from '../support/cli.ts';
 import { trainingFolder } from '../support/training.ts';
 

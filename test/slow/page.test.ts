@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
 import { createRandom } from '../../shared/core/random.ts';
-import { sampleCsv } from '../../shared/core/sample.ts';
+import { sampleCsv } from '../../shared/sample/sample.ts';
 import { launchChromium, seriousFindings, watchForTrouble } from '../support/browser.ts';
 import { scratchFolders } from '../support/cli.ts';
 import { startServe } from '../support/serve.ts';

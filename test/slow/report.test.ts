@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, describe, expect, test } from 'vitest';
-import { sampleCsv } from '../../shared/core/sample.ts';
+import { sampleCsv } from '../../shared/sample/sample.ts';
 import { launchChromium, seriousFindings } from '../support/browser.ts';
 import { scratchFolders, strokecast } from '../support/cli.ts';
 import { noRealCohorts, realCohort } from '../support/cohorts.ts';

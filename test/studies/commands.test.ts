@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { sampleCsv } from '../../shared/core/sample.ts';
+import { sampleCsv } from '../../shared/sample/sample.ts';
 import { scratchFolders, strokecast } from '../support/cli.ts';
 
 const cwd = scratchFolders()();

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createSample, sampleCsv } from '../../shared/core/sample.ts';
 import { decodeModel, sealModel } from '../../shared/model/file.ts';
-import { keepVersion, promoteVersion } from '../../shared/store/registry.ts';
+import { keepVersion, promoteVersion } from '../../shared/registry/registry.ts';
+import { createSample, sampleCsv } from '../../shared/sample/sample.ts';
 import { strokecast } from './cli.ts';
 
 export const SMALL_SAMPLE = { rows: 600, logOddsShift: 1.5 };

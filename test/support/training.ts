@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { sampleCsv } from '../../shared/core/sample.ts';
+import { sampleCsv } from '../../shared/sample/sample.ts';
 import { strokecast } from './cli.ts';
 
 const INJECTOR = fileURLToPath(new URL('inject-fault.cjs', import.meta.url));

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { createSample } from '../../shared/core/sample.ts';
+import { createSample } from '../../shared/sample/sample.ts';
 import { readCohort } from '../../shared/table/read-cohort.ts';
 import { readingSettings } from '../../shared/table/settings.ts';
 

@@ -1,4 +1,4 @@
-import type { Estimate } from '../../../shared/core/summary.ts';
+import type { Estimate } from '../../../shared/results/summary.ts';
 
 /** No model is sure enough for a risk to read as 0% or 100%. */
 export function percent(risk: number): string {

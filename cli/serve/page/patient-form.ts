@@ -1,6 +1,6 @@
 import type { FieldDescription, ModelDescription } from '../../../shared/api/description.ts';
-import type { Prediction } from '../../../shared/api/predictor.ts';
 import type { RequestFault } from '../../../shared/api/responses.ts';
+import type { Prediction } from '../../../shared/predict/predictor.ts';
 import { bullets, byId, element, fill, notice, paragraph } from './dom.ts';
 import { count, interval } from './format.ts';
 import { ask, Refusal } from './requests.ts';

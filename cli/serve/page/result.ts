@@ -1,5 +1,5 @@
 import type { ModelDescription } from '../../../shared/api/description.ts';
-import type { Prediction } from '../../../shared/api/predictor.ts';
+import type { Prediction } from '../../../shared/predict/predictor.ts';
 import { bullets, type Child, element, notice, paragraph } from './dom.ts';
 import { percent, points } from './format.ts';
 

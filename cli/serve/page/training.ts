@@ -1,5 +1,5 @@
 import type { RunDescription } from '../../../shared/api/description.ts';
-import type { Summary } from '../../../shared/core/summary.ts';
+import type { Summary } from '../../../shared/results/summary.ts';
 import { bullets, byId, type Child, element, fill, notice, paragraph, reportLink } from './dom.ts';
 import { count, interval } from './format.ts';
 import { ask } from './requests.ts';

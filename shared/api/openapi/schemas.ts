@@ -1,4 +1,4 @@
-import { METRIC_NAMES } from '../../core/summary.ts';
+import { METRIC_NAMES } from '../../results/summary.ts';
 import type { FieldDescription } from '../description.ts';
 import { MOST_PATIENTS } from '../limits.ts';
 

@@ -1,9 +1,9 @@
 import { sum } from '../../core/numbers.ts';
+import type { Shift } from '../../drift/shift.ts';
 import type { Described, Distribution } from '../../evaluate/describe.ts';
 import type { Count } from '../../evaluate/disclosure.ts';
-import type { Shift } from '../../evaluate/shift.ts';
-import type { FieldProfile } from '../../model/model.ts';
-import { counted } from '../../table/messages.ts';
+import type { FieldProfile } from '../../model/profile.ts';
+import { counted } from '../../text/messages.ts';
 import type { Figures, ValidationFigures } from '../figures.ts';
 import { countText, decimals, grouped, percent, signed, withUnit } from '../format.ts';
 import { type Content, firstAndRest, html, note, type Section } from '../page.ts';

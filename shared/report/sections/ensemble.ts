@@ -1,5 +1,5 @@
-import type { Selection } from '../../core/held-out.ts';
 import type { EnsembleFigures } from '../../evaluate/ensemble.ts';
+import type { Selection } from '../../results/held-out.ts';
 import { barChart, lineChart, type Series } from '../charts.ts';
 import type { TrainingFigures } from '../figures.ts';
 import { decimals, methodName, signed } from '../format.ts';

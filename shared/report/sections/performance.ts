@@ -1,6 +1,6 @@
-import { METRIC_NAMES, type Metrics } from '../../core/summary.ts';
 import type { Baseline, Performance, Point } from '../../evaluate/performance.ts';
 import { ROUND_THRESHOLDS } from '../../evaluate/thresholds.ts';
+import { METRIC_NAMES, type Metrics } from '../../results/summary.ts';
 import { lineChart, reference, rocChart, type Series, SHARES } from '../charts.ts';
 import type { Figures } from '../figures.ts';
 import { decimals, type Format, grouped, percent, shortPercent, signed, withInterval } from '../format.ts';

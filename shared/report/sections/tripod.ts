@@ -1,4 +1,4 @@
-import { counted } from '../../table/messages.ts';
+import { counted } from '../../text/messages.ts';
 import type { Figures, TrainingFigures, ValidationFigures } from '../figures.ts';
 import { decimals, grouped, methodName, percent, shortPercent, withInterval } from '../format.ts';
 import { type Html, html, type Section } from '../page.ts';

@@ -1,6 +1,6 @@
-import type { Metrics, Notice } from '../../core/summary.ts';
 import type { Baseline, Performance } from '../../evaluate/performance.ts';
-import { counted } from '../../table/messages.ts';
+import type { Metrics, Notice } from '../../results/summary.ts';
+import { counted } from '../../text/messages.ts';
 import type { Figures, ValidationFigures } from '../figures.ts';
 import { decimals, type Format, grouped, percent, signed, span, withInterval } from '../format.ts';
 import { beatsChance, calibrationFault, isCalibrated } from '../metrics.ts';

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
-import type { MetricName } from '../../core/summary.ts';
 import { barChart, rocChart } from '../../report/charts.ts';
 import { plural, shortPercent, signed } from '../../report/format.ts';
 import { METRICS } from '../../report/metrics.ts';
 import { type Content, columns, html, note, renderPage, type Section } from '../../report/page.ts';
 import { estimateCell, table } from '../../report/tables.ts';
+import type { MetricName } from '../../results/summary.ts';
 import { type ComparedRow, type Comparison, labelOf } from '../compare.ts';
 import { auditNotes, chosenColumns } from './parts.ts';
 import { sizeOf } from './wording.ts';

@@ -1,6 +1,6 @@
-import type { DataSummary, Notice } from '../../core/summary.ts';
 import { type Content, html } from '../../report/page.ts';
 import { table } from '../../report/tables.ts';
+import type { DataSummary, Notice } from '../../results/summary.ts';
 
 export interface ColumnChoice {
   label: Content;

@@ -1,5 +1,5 @@
-import type { DataSummary } from '../../core/summary.ts';
 import { decimals, percent, plural } from '../../report/format.ts';
+import type { DataSummary } from '../../results/summary.ts';
 import type { Figures, ReproducedFile, ReproducedRow } from '../reproduce.ts';
 
 /** Where a row's figures come from, in the order in which they are shown. */

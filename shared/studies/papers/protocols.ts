@@ -1,10 +1,10 @@
 import type { Cohort } from '../../core/cohort.ts';
 import { type Dataset, plainDataset } from '../../core/dataset.ts';
-import { assignFolds, splitFold } from '../../core/folds.ts';
 import { type Matrix, matrixRows } from '../../core/matrix.ts';
 import { range, take } from '../../core/numbers.ts';
 import { createRandom } from '../../core/random.ts';
 import { RESAMPLERS } from '../../resample/registry.ts';
+import { assignFolds, splitFold } from '../../splits/folds.ts';
 import type { Tabulate } from './plain-table.ts';
 
 export const FOLDS = 5;

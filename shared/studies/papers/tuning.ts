@@ -1,10 +1,10 @@
 import { type Dataset, viewOf } from '../../core/dataset.ts';
-import { assignFolds, splitFold } from '../../core/folds.ts';
 import { matrixRows } from '../../core/matrix.ts';
 import { take } from '../../core/numbers.ts';
 import { createRandom, type Random } from '../../core/random.ts';
 import { score } from '../../learners/fitted.ts';
 import type { Learner } from '../../learners/learner.ts';
+import { assignFolds, splitFold } from '../../splits/folds.ts';
 import { FOLDS } from './protocols.ts';
 
 export type Grid<Settings> = { [Key in keyof Settings]?: Settings[Key][] };

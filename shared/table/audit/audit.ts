@@ -1,6 +1,6 @@
 import type { Cohort } from '../../core/cohort.ts';
 import { sum, take } from '../../core/numbers.ts';
-import type { Notice } from '../../core/summary.ts';
+import type { Notice } from '../../results/summary.ts';
 import type { Copies } from './copies.ts';
 import { missingnessNotices } from './missingness.ts';
 import { oversamplingNotices } from './oversampling.ts';

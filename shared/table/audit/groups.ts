@@ -1,7 +1,7 @@
 import { range } from '../../core/numbers.ts';
-import type { Notice } from '../../core/summary.ts';
+import type { Notice } from '../../results/summary.ts';
+import { counted, onLines, percent, quoted } from '../../text/messages.ts';
 import { tally } from '../hashing.ts';
-import { counted, onLines, percent, quoted } from '../messages.ts';
 import type { Copies } from './copies.ts';
 import type { Patients } from './patients.ts';
 

@@ -1,5 +1,5 @@
-import type { Notice } from '../../core/summary.ts';
-import { listed, percent, quoted } from '../messages.ts';
+import type { Notice } from '../../results/summary.ts';
+import { listed, percent, quoted } from '../../text/messages.ts';
 import { gStatistic, splitBy } from './association.ts';
 import type { Suspect } from './proxies.ts';
 

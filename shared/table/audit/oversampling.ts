@@ -1,9 +1,9 @@
 import type { Cohort } from '../../core/cohort.ts';
 import { mean, range, standardDeviation, take } from '../../core/numbers.ts';
 import { createRandom, sampleRows } from '../../core/random.ts';
-import type { Notice } from '../../core/summary.ts';
+import type { Notice } from '../../results/summary.ts';
+import { percent } from '../../text/messages.ts';
 import { tally } from '../hashing.ts';
-import { percent } from '../messages.ts';
 import { DECISIVE_G, gStatistic, type Split, shareInside, splitBy } from './association.ts';
 import type { Copies } from './copies.ts';
 import { sampleByOutcome } from './sample.ts';

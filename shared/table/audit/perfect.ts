@@ -1,6 +1,6 @@
-import type { Notice } from '../../core/summary.ts';
+import type { Notice } from '../../results/summary.ts';
+import { quoted, typed } from '../../text/messages.ts';
 import type { Predictor } from '../columns/predictor.ts';
-import { quoted, typed } from '../messages.ts';
 
 /** With fewer rows on a side, or in the average level, chance alone can separate the outcomes. */
 const LEAST_ROWS = 10;

@@ -1,10 +1,10 @@
 import type { Field } from '../../core/cohort.ts';
 import { auc } from '../../core/metrics.ts';
 import { sum, take } from '../../core/numbers.ts';
-import type { Notice } from '../../core/summary.ts';
+import type { Notice } from '../../results/summary.ts';
+import { percent, quoted, typed } from '../../text/messages.ts';
 import { nameWords } from '../columns/names.ts';
 import { tally } from '../hashing.ts';
-import { percent, quoted, typed } from '../messages.ts';
 import { aucError, DECISIVE_G, gStatistic, type Split, shareInside, splitBy } from './association.ts';
 import { sampleByOutcome } from './sample.ts';
 

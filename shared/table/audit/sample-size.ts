@@ -1,6 +1,6 @@
 import type { Field } from '../../core/cohort.ts';
-import type { Notice } from '../../core/summary.ts';
-import { counted } from '../messages.ts';
+import type { Notice } from '../../results/summary.ts';
+import { counted } from '../../text/messages.ts';
 
 /** Riley and others, "Calculating the sample size required for developing a clinical prediction model", BMJ 2020;368:m441. */
 const MARGIN = 0.05;

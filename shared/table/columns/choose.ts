@@ -1,8 +1,8 @@
 import { InputError } from '../../core/errors.ts';
-import type { Notice } from '../../core/summary.ts';
+import type { Notice } from '../../results/summary.ts';
+import { listed, quoted } from '../../text/messages.ts';
 import { couldIdentify, findPatients, findRepeatedPatients, type Patients } from '../audit/patients.ts';
 import { perfectProxyNotice, predictsPerfectly } from '../audit/perfect.ts';
-import { listed, quoted } from '../messages.ts';
 import type { ColumnSettings, ReadingSettings } from '../settings.ts';
 import { nameKey } from '../words.ts';
 import type { Exclusion } from './kinds.ts';

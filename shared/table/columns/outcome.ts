@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { where } from '../../core/numbers.ts';
-import type { Notice } from '../../core/summary.ts';
-import { counted, listed, onLines, quoted } from '../messages.ts';
+import type { Notice } from '../../results/summary.ts';
+import { counted, listed, onLines, quoted } from '../../text/messages.ts';
 import type { ColumnSettings } from '../settings.ts';
 import { createLevelFinder, createValueReader, levelKey } from '../values.ts';
 import { isFlag } from '../words.ts';

@@ -1,8 +1,8 @@
 import type { CategoryField, Field, NumberField } from '../../core/cohort.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Notice } from '../../core/summary.ts';
+import type { Notice } from '../../results/summary.ts';
+import { counted, onLines, quoted, typed } from '../../text/messages.ts';
 import { isMany } from '../limits.ts';
-import { counted, onLines, quoted, typed } from '../messages.ts';
 import type { ColumnSettings } from '../settings.ts';
 import { createValueReader, describeRange } from '../values.ts';
 import { isFlag } from '../words.ts';

@@ -1,11 +1,11 @@
 import { InputError } from '../../core/errors.ts';
 import { take } from '../../core/numbers.ts';
-import type { Notice } from '../../core/summary.ts';
+import type { Notice } from '../../results/summary.ts';
+import { counted, onLines, quoted } from '../../text/messages.ts';
 import type { TableSource } from '../file/bytes.ts';
 import { type OpenOptions, openTable } from '../file/open-table.ts';
 import { surveySize } from '../file/survey.ts';
 import { checkShape, isMany } from '../limits.ts';
-import { counted, onLines, quoted } from '../messages.ts';
 import { nameKey } from '../words.ts';
 import { collectColumn, joined, type RawColumn } from './raw-column.ts';
 

@@ -1,6 +1,6 @@
 import type { Cohort, Field } from '../../core/cohort.ts';
 import { InputError } from '../../core/errors.ts';
-import { quoted } from '../messages.ts';
+import { quoted } from '../../text/messages.ts';
 import type { ReadingSettings } from '../settings.ts';
 import { settingsOfColumn } from './choose.ts';
 import { readPredictor } from './predictor.ts';

@@ -1,5 +1,5 @@
+import { counted } from '../../text/messages.ts';
 import { isPatientName } from '../columns/names.ts';
-import { counted } from '../messages.ts';
 import { isNumeral } from '../numerals.ts';
 import { cleanText, isMissingWord, wordKey } from '../words.ts';
 import { isFilled, type Row } from './csv.ts';

@@ -1,6 +1,6 @@
 import type { Field } from '../../core/cohort.ts';
 import { InputError } from '../../core/errors.ts';
-import { quoted } from '../messages.ts';
+import { quoted } from '../../text/messages.ts';
 import { nameKey } from '../words.ts';
 
 /** For each of a model's fields, the index of its column among the names. */

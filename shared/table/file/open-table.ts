@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
-import type { Notice } from '../../core/summary.ts';
+import type { Notice } from '../../results/summary.ts';
+import { quoted } from '../../text/messages.ts';
 import { checkShape, type Limits, tableLimits } from '../limits.ts';
-import { quoted } from '../messages.ts';
 import type { DecimalMark, NumberStyle } from '../numerals.ts';
 import { cleanText, nameKey } from '../words.ts';
 import { decoded, openBytes, peek, type TableSource } from './bytes.ts';

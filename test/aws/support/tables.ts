@@ -1,4 +1,4 @@
-import { createSample } from '../../../shared/core/sample.ts';
+import { createSample } from '../../../shared/sample/sample.ts';
 
 /** The fewest tasks that still make a real model, for tests that are about everything else. */
 export const QUICK = { folds: 2, impute: 'mean', selector: 'none', members: ['ridge'] };

@@ -1,9 +1,9 @@
-import type { Notice } from '../../core/summary.ts';
-import type { VersionRecord } from '../../store/versions.ts';
-import { quoted } from '../../table/messages.ts';
+import type { Notice } from '../../results/summary.ts';
 import { nameKey } from '../../table/words.ts';
+import { eventRate, interval } from '../../text/figures.ts';
+import { quoted } from '../../text/messages.ts';
+import type { VersionRecord } from '../versions.ts';
 import { fieldFinder, spellingFree } from './sameness.ts';
-import { eventRate, interval } from './wording.ts';
 
 /** What a caller or a clinician would notice if `next` took the place of `served`. */
 export function changesFrom(served: VersionRecord, next: VersionRecord): Notice[] {

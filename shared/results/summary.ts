@@ -41,12 +41,27 @@ export interface DataSummary {
   group: string | null;
   /** The column that `predict` copies to its output. */
   identifier: string | null;
+  /** With `--time`: the column, and how many rows had ended in each way by the horizon. */
+  followUp?: { time: string; horizon: number; events: number; competing: number; censored: number };
+  /** The columns given as `--site` and `--date`. */
+  site?: string;
+  date?: string;
   predictors: { name: string; kind: 'number' | 'category'; missing: number }[];
   excluded: { name: string; reason: string }[];
 }
 
+/** Figures beyond the pooled ones, each present where its option was given. */
+export interface Comparisons {
+  /** `metrics` is `null` for a site with too few events or non-events to be measured. */
+  sites?: { name: string; rows: number; events: number; metrics: Metrics | null }[];
+  /** The patients from the date `from` on, scored by a model of the earlier ones. */
+  temporal?: { from: string; rows: number; metrics: Metrics };
+  /** `difference` is the model's AUC less the existing score's, paired. */
+  baseline?: { name: string; metrics: Metrics; difference: Estimate };
+}
+
 /** What `train --json` prints and `runs/ID/summary.json` holds. */
-export interface Summary {
+export interface Summary extends Comparisons {
   runId: string;
   name: string;
   data: DataSummary;
@@ -57,6 +72,8 @@ export interface Summary {
   logistic: Metrics;
   warnings: Notice[];
   version: string;
+  /** For a recalibrated version, the one that it came from. */
+  parent?: string;
   promoted: boolean;
   heldBack: Notice[];
   /** What differs from the version that was served before. */

@@ -1,8 +1,8 @@
 import type { Field } from '../../core/cohort.ts';
-import type { Notice } from '../../core/summary.ts';
-import type { VersionRecord } from '../../store/versions.ts';
-import { quoted } from '../../table/messages.ts';
+import type { Notice } from '../../results/summary.ts';
 import { type Cell, createValueReader, describeRange } from '../../table/values.ts';
+import { quoted } from '../../text/messages.ts';
+import type { VersionRecord } from '../versions.ts';
 import { fieldFinder, sameName, spellingFree } from './sameness.ts';
 
 type Contract = Pick<VersionRecord, 'outcome' | 'fields'>;

@@ -37,13 +37,14 @@ export const settingsSchema = readingSettings.extend({
     .describe('The learners that are stacked and vote.'),
   gridSearch: z.boolean().default(false).describe("Search the first paper's grids, inside the folds."),
   compact: z.boolean().default(false).describe('Put every member on the selected columns.'),
+  simple: z.boolean().default(false).describe('Serve one equation, the splines, which can be printed and exported.'),
   voting: z
     .enum(['soft', 'hard'])
     .default('soft')
     .describe('Whether the stack and the members vote with risks, or with yes and no.'),
   sensitivity: z.number().gt(0).lt(1).default(0.8).describe('The share of events that the threshold catches.'),
+  flagShare: z.number().gt(0).lt(1).optional().describe('Set the threshold to flag this share of patients instead.'),
   threshold: z.number().gt(0).lt(1).optional().describe('A fixed threshold, in place of one set by sensitivity.'),
-  subgroups: z.array(z.string()).default([]).describe('Further columns by which the report splits its figures.'),
   promotion: z
     .enum(['automatic', 'manual'])
     .default('automatic')

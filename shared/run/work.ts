@@ -1,11 +1,11 @@
 import { fromBytes, toBytes } from '../core/bytes.ts';
 import type { Cohort } from '../core/cohort.ts';
-import type { HeldOut } from '../core/held-out.ts';
-import type { DataSummary, Metrics, Notice } from '../core/summary.ts';
 import type { Model, TrainedModel } from '../model/model.ts';
+import type { HeldOut } from '../results/held-out.ts';
+import type { Comparisons, DataSummary, Metrics, Notice } from '../results/summary.ts';
+import type { Settings } from '../settings/settings.ts';
 import { keys } from '../store/keys.ts';
 import type { Store } from '../store/store.ts';
-import type { Settings } from './settings.ts';
 
 /** The name of something that a stage leaves under `work/ID/`, typed by what it holds. */
 export type Artifact<Value> = string & { readonly holds?: Value };
@@ -25,7 +25,7 @@ export interface RunInput {
   dataHash: string;
 }
 
-export interface Evaluated {
+export interface Evaluated extends Comparisons {
   model: Model;
   logistic: Metrics;
   /** The audit's warnings, and what training had to say. */

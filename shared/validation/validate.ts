@@ -1,26 +1,26 @@
 import { fromBytes } from '../core/bytes.ts';
 import type { Cohort } from '../core/cohort.ts';
 import { where } from '../core/numbers.ts';
-import type { DataSummary, Metrics, Notice } from '../core/summary.ts';
+import { describeShift } from '../drift/shift.ts';
 import { resamplePatients } from '../evaluate/bootstrap.ts';
 import { describeCohort } from '../evaluate/describe.ts';
 import { describeEffects } from '../evaluate/effects.ts';
 import { hasEnoughOfEach, type Scored, scoredRows } from '../evaluate/metrics.ts';
 import { assess, type Performance } from '../evaluate/performance.ts';
-import { describeShift } from '../evaluate/shift.ts';
 import { assessSubgroups } from '../evaluate/subgroups.ts';
 import type { Model } from '../model/model.ts';
 import { createScorer } from '../model/scorer.ts';
 import { figuresOfModel, type Overlap, type ValidationFigures } from '../report/figures.ts';
 import { grouped } from '../report/format.ts';
 import { renderReport } from '../report/report.ts';
+import type { DataSummary, Metrics, Notice } from '../results/summary.ts';
+import type { Settings } from '../settings/settings.ts';
 import { keys } from '../store/keys.ts';
 import type { Store } from '../store/store.ts';
-import { counted } from '../table/messages.ts';
 import { readCohortAs, type TableSource } from '../table/read-cohort.ts';
+import { counted } from '../text/messages.ts';
 import type { Fingerprints } from './fingerprints.ts';
 import { findOverlap } from './overlap.ts';
-import type { Settings } from './settings.ts';
 
 export interface ValidationRequest {
   model: Model;

@@ -1,9 +1,9 @@
+import { mergeSettings, type SettingsText, storedSettings } from '../settings/layers.ts';
+import { parseSettings, type Settings } from '../settings/settings.ts';
 import { keys } from '../store/keys.ts';
 import { openRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import type { TableSource } from '../table/read-cohort.ts';
-import { parseSettings, type Settings } from './settings.ts';
-import { mergeSettings, type SettingsText, storedSettings } from './settings-layers.ts';
 import { type Artifact, openWork, type RunInput, type Work } from './work.ts';
 
 type RunOrigin = Pick<RunInput, 'name' | 'file' | 'uploadedAt'>;

@@ -1,5 +1,5 @@
-import type { Estimate } from '../../core/summary.ts';
-import { percent } from '../../table/messages.ts';
+import type { Estimate } from '../results/summary.ts';
+import { percent } from './messages.ts';
 
 /** JSON turns a figure that could not be estimated into null. */
 export function interval(estimate: Estimate): string {

@@ -1,5 +1,5 @@
-import { clamp, sigmoid } from './numbers.ts';
-import { createRandom, type Random } from './random.ts';
+import { clamp, sigmoid } from '../core/numbers.ts';
+import { createRandom, type Random } from '../core/random.ts';
 
 /** One invented patient, as a row of the sample's CSV. No real person's data went into the generator. */
 export type SamplePatient = {

@@ -1,8 +1,8 @@
 import { decodeModel } from '../model/file.ts';
 import type { Model } from '../model/model.ts';
-import { keys } from './keys.ts';
-import { isValidName } from './names.ts';
-import { readJson, type Store } from './store.ts';
+import { keys } from '../store/keys.ts';
+import { isValidName } from '../store/names.ts';
+import { readJson, type Store } from '../store/store.ts';
 import { listVersions, readHeldBack } from './versions.ts';
 
 /** One line of a model's log. The highest entry is served. */

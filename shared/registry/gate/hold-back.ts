@@ -1,14 +1,17 @@
-import type { Estimate, Metrics, Notice } from '../../core/summary.ts';
 import { CALIBRATED, LEAST_AUC } from '../../evaluate/bounds.ts';
-import type { VersionRecord } from '../../store/versions.ts';
-import { quoted, typed } from '../../table/messages.ts';
-import type { RunInput } from '../work.ts';
+import type { DataSummary, Estimate, Metrics, Notice } from '../../results/summary.ts';
+import type { Settings } from '../../settings/settings.ts';
+import { eventRate, interval } from '../../text/figures.ts';
+import { quoted, typed } from '../../text/messages.ts';
+import type { VersionRecord } from '../versions.ts';
 import { callerBreaks, outcomeChange } from './callers.ts';
 import { sameName } from './sameness.ts';
-import { eventRate, interval } from './wording.ts';
 
 /** What the gate knows of a finished run. */
-export interface Candidate extends Pick<RunInput, 'settings' | 'data' | 'warnings'> {
+export interface Candidate {
+  settings: Settings;
+  data: DataSummary;
+  warnings: Notice[];
   version: VersionRecord;
 }
 

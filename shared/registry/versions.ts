@@ -1,8 +1,8 @@
-import type { Notice } from '../core/summary.ts';
 import type { Model } from '../model/model.ts';
-import { keys } from './keys.ts';
-import { isValidName } from './names.ts';
-import { readJson, type Store } from './store.ts';
+import type { Notice } from '../results/summary.ts';
+import { keys } from '../store/keys.ts';
+import { isValidName } from '../store/names.ts';
+import { readJson, type Store } from '../store/store.ts';
 
 /** What `version.json` holds: enough to list and compare versions without opening a model file. */
 export interface VersionRecord

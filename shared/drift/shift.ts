@@ -1,8 +1,8 @@
 import type { Field } from '../core/cohort.ts';
 import { mean, standardDeviation } from '../core/numbers.ts';
-import type { FieldProfile } from '../model/model.ts';
-import { countMissing, levelCounts } from './describe.ts';
-import { FEWEST_PATIENTS } from './disclosure.ts';
+import { countMissing, levelCounts } from '../evaluate/describe.ts';
+import { FEWEST_PATIENTS } from '../evaluate/disclosure.ts';
+import type { FieldProfile } from '../model/profile.ts';
 
 /** How one input of a cohort differs from the training table. */
 export interface Shift {

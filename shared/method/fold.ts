@@ -1,9 +1,9 @@
 import { type Cohort, cohortRows } from '../core/cohort.ts';
 import { byOutcome, type Dataset } from '../core/dataset.ts';
-import { assignFolds, splitFold } from '../core/folds.ts';
 import { createRandom, type Random, sampleRows } from '../core/random.ts';
 import type { Preparation } from '../prepare/preparation.ts';
 import { type PrepareOptions, prepare } from '../prepare/prepare.ts';
+import { assignFolds, splitFold } from '../splits/folds.ts';
 
 export interface FoldSettings extends Pick<PrepareOptions, 'impute' | 'useMissingness' | 'seed'> {
   folds: number;

@@ -5,6 +5,10 @@ export interface HeldOut {
   risk: Float64Array;
   /** Whether the risk reached the threshold that its own fold had set. */
   flagged: Uint8Array;
+  /** Further passes of the whole cross-validation, each on new folds. Empty where they would cost too much. */
+  repeats?: Verdicts[];
+  /** With `--date`: the latest `rows`, from the day `from` on, as a model of the earlier ones scored them. */
+  temporal?: { from: number; rows: Int32Array; risk: Float64Array; flagged: Uint8Array };
   /** Plain logistic regression on the same folds, with a threshold set in the same way. */
   logistic: { risk: Float64Array; flagged: Uint8Array };
   /** The stacker alone, before the vote. */
@@ -15,6 +19,8 @@ export interface HeldOut {
   /** One per outer fold, then the served model's. */
   selections: Selection[];
 }
+
+export type Verdicts = Pick<HeldOut, 'folds' | 'risk' | 'flagged'>;
 
 export interface HeldOutMember {
   name: string;

@@ -1,6 +1,6 @@
-import type { Notice } from '../core/summary.ts';
+import type { Notice } from '../results/summary.ts';
+import type { Store } from '../store/store.ts';
 import { readLog } from './served.ts';
-import type { Store } from './store.ts';
 import { listVersions, readHeldBack, type VersionRecord } from './versions.ts';
 
 export interface ListedVersion extends VersionRecord {

@@ -1,17 +1,17 @@
-import { createPredictor, type Prediction } from '../shared/api/predictor.ts';
+import { chosenModel } from '../cli/inputs.ts';
 import { InputError } from '../shared/core/errors.ts';
-import type { Summary } from '../shared/core/summary.ts';
 import type { Model } from '../shared/model/model.ts';
-import type { SettingsInput } from '../shared/pipeline/settings.ts';
+import { createPredictor, type Prediction } from '../shared/predict/predictor.ts';
+import { hasBeenServed, readModel } from '../shared/registry/served.ts';
+import type { Summary } from '../shared/results/summary.ts';
+import type { SettingsInput } from '../shared/settings/settings.ts';
 import { openStore } from '../shared/store/open.ts';
-import { hasBeenServed, readModel } from '../shared/store/served.ts';
-import { chosenModel } from './inputs.ts';
 
+export { summaryText } from '../cli/runner/summary-text.ts';
 export type { Field } from '../shared/core/cohort.ts';
 export { isInputError } from '../shared/core/errors.ts';
-export { createSample, type SampleOptions, type SamplePatient, sampleCsv } from '../shared/core/sample.ts';
-export type { Estimate, Metrics, Notice } from '../shared/core/summary.ts';
-export { summaryText } from './runner/summary-text.ts';
+export type { Estimate, Metrics, Notice } from '../shared/results/summary.ts';
+export { createSample, type SampleOptions, type SamplePatient, sampleCsv } from '../shared/sample/sample.ts';
 export type { Prediction, SettingsInput as Settings, Summary };
 
 const DEFAULTS = { store: '.strokecast', name: 'default' };
@@ -37,7 +37,7 @@ export async function train(
 ): Promise<Summary> {
   const { store = DEFAULTS.store, name = DEFAULTS.name, settings = {}, threads, onProgress, signal } = options;
   // Imported here, so that a program which only scores never loads the training code.
-  const { trainLocally } = await import('./runner/train-locally.ts');
+  const { trainLocally } = await import('../cli/runner/train-locally.ts');
   const source = typeof table === 'string' ? table : { name: table.name, bytes: Buffer.from(table.content) };
   return trainLocally({ table: source, store, name, settings, threads, onProgress, signal });
 }

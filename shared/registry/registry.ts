@@ -1,10 +1,10 @@
 import { InputError } from '../core/errors.ts';
 import { encodeModel } from '../model/file.ts';
 import type { Model } from '../model/model.ts';
-import { keys } from './keys.ts';
-import { checkModelName } from './names.ts';
+import { keys } from '../store/keys.ts';
+import { checkModelName } from '../store/names.ts';
+import { type Store, toJson } from '../store/store.ts';
 import { type LogEntry, readModel, servedEntry } from './served.ts';
-import { type Store, toJson } from './store.ts';
 import { listVersions, type VersionRecord } from './versions.ts';
 
 export interface Origin extends Pick<VersionRecord, 'runId' | 'file' | 'uploadedAt'> {

@@ -1,5 +1,5 @@
-import { where } from './numbers.ts';
-import { type Random, shuffle } from './random.ts';
+import { where } from '../core/numbers.ts';
+import { type Random, shuffle } from '../core/random.ts';
 
 /** Each row's fold. Rows of one group stay together, and events and non-events are each spread evenly. */
 export function assignFolds(outcome: Uint8Array, groups: Int32Array, count: number, random: Random): Uint8Array {
