@@ -7,7 +7,7 @@ export interface Line {
 }
 
 export interface LineOptions {
-  /** How often each row counts, as in a bootstrap. */
+  /** How much each row counts. */
   weights?: ArrayLike<number>;
   /** A normal prior on the slope, which keeps it finite where the classes separate. */
   prior?: { slope: number; precision: number };
@@ -19,7 +19,7 @@ const MAX_STEPS = 50;
 /** Logistic regression of the outcome on one score, by Newton's method: Platt scaling, and the calibration slope. */
 export function fitLine(outcome: ArrayLike<number>, scores: ArrayLike<number>, options: LineOptions = {}): Line {
   const { weights, prior = { slope: 0, precision: 0 } } = options;
-  let { intercept, slope } = options.start ?? { intercept: logit(mean(outcome)), slope: 0 };
+  let { intercept, slope } = options.start ?? { intercept: logit(mean(outcome, weights)), slope: 0 };
   for (let step = 0; step < MAX_STEPS; step++) {
     let [gradient0, gradient1] = [0, prior.precision * (prior.slope - slope)];
     let [hessian00, hessian01, hessian11] = [1e-9, 0, prior.precision + 1e-9];

@@ -18,16 +18,21 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
-export function mean(values: ArrayLike<number>): number {
-  return sum(values) / values.length;
+export function mean(values: ArrayLike<number>, weights?: ArrayLike<number>): number {
+  if (!weights) return sum(values) / values.length;
+  let total = 0;
+  for (let index = 0; index < values.length; index++) total += weights[index] * values[index];
+  return total / sum(weights);
 }
 
 /** The population standard deviation. */
-export function standardDeviation(values: ArrayLike<number>): number {
-  const centre = mean(values);
+export function standardDeviation(values: ArrayLike<number>, weights?: ArrayLike<number>): number {
+  const centre = mean(values, weights);
   let squares = 0;
-  for (let index = 0; index < values.length; index++) squares += (values[index] - centre) ** 2;
-  return Math.sqrt(squares / values.length);
+  for (let index = 0; index < values.length; index++) {
+    squares += (weights ? weights[index] : 1) * (values[index] - centre) ** 2;
+  }
+  return Math.sqrt(squares / (weights ? sum(weights) : values.length));
 }
 
 /** Linear interpolation between order statistics, as in NumPy and R's type 7. */
@@ -73,8 +78,12 @@ export function firstAtLeast(sorted: ArrayLike<number>, value: number): number {
   return low;
 }
 
-/** The item of a sorted, non-empty array that is nearest to `value`. */
-export function nearestOf(sorted: ArrayLike<number>, value: number): number {
+/** The place of the item of a sorted, non-empty array that is nearest to `value`. */
+export function nearestPlace(sorted: ArrayLike<number>, value: number): number {
   const above = Math.min(firstAtLeast(sorted, value), sorted.length - 1);
-  return above > 0 && value - sorted[above - 1] < sorted[above] - value ? sorted[above - 1] : sorted[above];
+  return above > 0 && value - sorted[above - 1] < sorted[above] - value ? above - 1 : above;
+}
+
+export function nearestOf(sorted: ArrayLike<number>, value: number): number {
+  return sorted[nearestPlace(sorted, value)];
 }

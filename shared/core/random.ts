@@ -10,6 +10,13 @@ export interface Random {
   seed(): number;
 }
 
+/** MurmurHash3's finaliser: 32 bits, each of which depends on every bit of the word. */
+export function mix32(word: number): number {
+  const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return (twice ^ (twice >>> 16)) >>> 0;
+}
+
 /** A generator for one logical position, such as `(seed, 'smote', fold)`, so that no result depends on task order. */
 export function createRandom(seed: number, ...position: (string | number)[]): Random {
   let hash = 0x811c9dc5;

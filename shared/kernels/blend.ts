@@ -1,5 +1,6 @@
 import type { Column } from '../core/dataset.ts';
 import type { Matrix } from '../core/matrix.ts';
+import { nearestPlace } from '../core/numbers.ts';
 import { kernels, put, view, withScratch } from './kernels.ts';
 
 /** For each new row: two parents, and how far it lies from the first to the second. */
@@ -20,15 +21,15 @@ export function blend(parents: Matrix, columns: Column[], blends: Blends, out: F
   const { width } = parents;
   const isNumber = new Int32Array(width);
   withScratch(() => {
-    const table = put(parents.values);
+    const values = parents.values.slice();
     const stepped: number[] = [];
     for (const { kind, features, steps } of columns) {
       if (kind === 'number') isNumber[features[0]] = -1;
       if (!steps) continue;
-      const address = put(steps);
-      kernels.replaceBySteps(table + features[0] * 4, parents.rows, width, address, steps.length);
-      stepped.push(features[0], address);
+      for (let at = features[0]; at < values.length; at += width) values[at] = nearestPlace(steps, values[at]);
+      stepped.push(features[0], put(steps));
     }
+    const table = put(values);
     const [numbers, stepList] = [isNumber, Uint32Array.from(stepped)].map(put);
     const [firsts, seconds, shares] = [blends.firsts, blends.seconds, blends.shares].map(put);
     const atOnce = Math.ceil(VALUES_AT_ONCE / width);

@@ -1,19 +1,5 @@
 // Rows between two others, for SMOTE. All tables here are row-major.
 
-/** Replaces one feature's values by the numbers of their nearest steps, which are in ascending order. */
-export function replaceBySteps(values: usize, rows: u32, width: u32, steps: usize, count: u32): void {
-  for (let at = values, end = values + rows * width * 4; at < end; at += width * 4) {
-    const twice = load<f32>(at) + load<f32>(at);
-    let step: u32 = 0;
-    // A binary search of the midpoints, without branches.
-    for (let left = count; left > 1; left -= left >> 1) {
-      const above = steps + (step + (left >> 1)) * 4;
-      step += (left >> 1) & -u32(load<f32>(above - 4) + load<f32>(above) <= twice);
-    }
-    store<f32>(at, <f32>step);
-  }
-}
-
 /** Rounds step numbers back to values. `stepped` lists pairs of a feature and the address of its steps. */
 export function restoreSteps(values: usize, rows: u32, width: u32, stepped: usize, count: u32): void {
   for (let pair = stepped; pair < stepped + count * 8; pair += 8) {

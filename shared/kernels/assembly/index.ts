@@ -1,5 +1,5 @@
 export { binFeature } from './binning';
-export { blendRows, replaceBySteps, restoreSteps } from './blend';
+export { blendRows, restoreSteps } from './blend';
 export { boostOnce, startBooster } from './booster';
 export { addColumns, differentiate, dot, exponentiate, multiply, selectNearest, square } from './dense';
 export { drawRows, growTree, startForest, weighRows } from './forest';
