@@ -6,6 +6,7 @@ import type { App } from '../../shared/api/app.ts';
 import { Problem } from '../../shared/api/responses.ts';
 import { InputError } from '../../shared/core/errors.ts';
 import type { Guard } from './guard.ts';
+import { lingering } from './linger.ts';
 
 /** Longer than any request within the limits takes, and shorter than the 30 seconds that orchestrators allow. */
 const CLOSING_MS = 25_000;
@@ -19,10 +20,18 @@ export interface Listening {
 }
 
 export async function listen(app: App, guard: Guard, port: number, host: string): Promise<Listening> {
-  const answer = getRequestListener(
-    (request, bindings) => guard((bindings as HttpBindings).incoming)?.toResponse() ?? app.fetch(request, bindings),
-    { errorHandler: () => new Problem(400, 'The address or the Host header is not valid.').toResponse() },
-  );
+  function route(request: Request, bindings: HttpBindings): Response | Promise<Response> {
+    const { incoming } = bindings;
+    const response = guard(incoming)?.toResponse() ?? app.fetch(request, bindings);
+    if (incoming.method === 'GET' || incoming.method === 'HEAD') return response;
+    return Promise.resolve(response).then((ready) =>
+      ready.ok || incoming.complete ? ready : lingering(ready, incoming),
+    );
+  }
+
+  const answer = getRequestListener((request, bindings) => route(request, bindings as HttpBindings), {
+    errorHandler: () => new Problem(400, 'The address or the Host header is not valid.').toResponse(),
+  });
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     // Otherwise a busy caller could keep its connection, and the server, open for ever.
     if (!server.listening) response.setHeader('connection', 'close');

@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
-import { json } from 'node:stream/consumers';
+import { json, text } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 import Papa from 'papaparse';
 import { expect, it, vi } from 'vitest';
 import { keys } from '../../shared/store/keys.ts';
@@ -65,6 +67,23 @@ it('refuses a large body from its declared length, or as it arrives', async () =
   const answers = await Promise.all([declared, chunked].map(async (sent) => json((await once(sent, 'response'))[0])));
   expect(answers).toMatchObject([{ status: 413 }, { status: 413 }]);
   for (const sent of [declared, chunked]) sent.destroy();
+});
+
+it('gives its refusal to a client that reads only when it has sent everything, as urllib does', async () => {
+  const { url } = await startServe(['--store', trained.store]);
+  const body = Buffer.alloc(30_000_000);
+  for (const [status, path, origin] of [
+    [413, PREDICTIONS, url],
+    [404, '/v1/nothing', url],
+    [403, PREDICTIONS, 'https://other.example'],
+  ]) {
+    const { host, hostname, port } = new URL(url);
+    const socket = connect(port, hostname).pause();
+    const headers = [`Host: ${host}`, `Origin: ${origin}`, 'Connection: close', `Content-Length: ${body.length}`];
+    socket.write([`POST ${path} HTTP/1.1`, ...headers, '', ''].join('\r\n'));
+    await promisify(socket.write).call(socket, body);
+    expect(await text(socket)).toContain(`"status":${status}`);
+  }
 });
 
 it('guards every route', async () => {
