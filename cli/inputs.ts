@@ -6,7 +6,6 @@ import { InputError } from '../shared/core/errors.ts';
 import type { Model } from '../shared/model/model.ts';
 import { mergeSettings, settingsText, storedSettings } from '../shared/settings/layers.ts';
 import type { Settings, SettingsInput } from '../shared/settings/settings.ts';
-import { keys } from '../shared/store/keys.ts';
 import { checkModelName } from '../shared/store/names.ts';
 import { openStore } from '../shared/store/open.ts';
 import type { TableSource } from '../shared/table/read-cohort.ts';
@@ -70,21 +69,13 @@ export async function loadSettings(options: SettingsOptions & { store?: string; 
   return parseSettings(mergeSettings(stored, await settingsOverrides(options)));
 }
 
-/** `--model`, or the store's served version. */
-export async function chosenModel(options: ModelOptions): Promise<Model> {
-  if (options.model !== undefined) {
-    const { decodeModel } = await import('../shared/model/file.ts');
-    return decodeModel(await readWhole(options.model), options.model);
+/** `--model`, or a version that the store has served: by default the one that it serves now. */
+export async function chosenModel(options: ModelOptions & { version?: string }): Promise<Model> {
+  if (options.model === undefined) {
+    const { servedModel } = await import('../shared/registry/served.ts');
+    return servedModel(await openStore(options.store), checkModelName(options.name), options.version);
   }
-  const { readModel, servedEntry, whyNothingIsServed } = await import('../shared/registry/served.ts');
-  const store = await openStore(options.store);
-  const name = checkModelName(options.name);
-  const entry = await servedEntry(store, name);
-  if (!entry) throw new InputError(await whyNothingIsServed(store, name));
-  const model = await readModel(store, name, entry.version);
-  if (model) return model;
-  const file = store.locate(keys.model(name, entry.version));
-  throw new InputError(
-    `The served model's file, ${file}, is gone. Restore it, promote another version or train again.`,
-  );
+  if (options.version !== undefined) throw new InputError('A model file has one version. Give --model or --version.');
+  const { decodeModel } = await import('../shared/model/file.ts');
+  return decodeModel(await readWhole(options.model), options.model);
 }

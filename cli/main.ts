@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import packageJson from '../package.json' with { type: 'json' };
 import { isInputError } from '../shared/core/errors.ts';
+import { printable } from '../shared/text/messages.ts';
 import { compare } from './commands/compare.ts';
 import { inspect } from './commands/inspect.ts';
 import { models } from './commands/models.ts';
@@ -13,12 +14,13 @@ import { sample } from './commands/sample.ts';
 import { serve } from './commands/serve.ts';
 import { train } from './commands/train.ts';
 import { validate } from './commands/validate.ts';
-import { printable } from './terminal.ts';
 
-// Each command imports its work only when it runs, which keeps start-up and --help quick.
+// `commands/NAME.ts` declares a command, and `NAME/run.ts` does its work.
 const program = new Command('strokecast')
   .description(packageJson.description)
   .version(packageJson.version)
+  // Leaves `predict --version V` to that command.
+  .enablePositionalOptions()
   .exitOverride();
 for (const command of [train, predict, serve, inspect, validate, compare, reproduce, runs, models, promote, sample]) {
   program.addCommand(command.copyInheritedSettings(program));

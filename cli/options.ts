@@ -2,6 +2,14 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { SettingsInput } from '../shared/settings/settings.ts';
 import { DEFAULT_NAME, DEFAULT_STORE, defaultThreads, MAX_THREADS } from './defaults.ts';
 
+/** A command's action: the `run` of `cli/NAME/run.ts`, loaded only when it is needed, which keeps start-up quick. */
+export function lazy(load: () => Promise<{ run(...parameters: never[]): Promise<void> }>) {
+  return async (...parameters: unknown[]): Promise<void> => {
+    const { run } = await load();
+    await run(...(parameters as never[]));
+  };
+}
+
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
     if (!/^\d+$/.test(text) || Number(text) < least) {
@@ -56,6 +64,9 @@ const SETTING_FLAGS = {
 type SettingFlag = keyof typeof SETTING_FLAGS;
 
 export const SETTING_FLAG_NAMES = Object.keys(SETTING_FLAGS) as SettingFlag[];
+
+/** The flags that say how any table with a yes/no outcome is read. */
+export const READING_FLAGS: SettingFlag[] = ['target', 'positive', 'ignore', 'keep', 'group', 'encoding'];
 
 export interface SettingsOptions extends Pick<SettingsInput, SettingFlag> {
   config?: string;

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { jsonOption, names, settingsOptions, storeOptions, threadsOption } from '../options.ts';
+import { jsonOption, lazy, names, READING_FLAGS, settingsOptions, storeOptions, threadsOption } from '../options.ts';
 
 export const compare: Command = new Command('compare')
   .description('compare learners, selectors and resamplers on the same leak-free folds')
@@ -8,6 +8,7 @@ export const compare: Command = new Command('compare')
   .option('--selectors <names>', 'such as none,bpso,boruta (default: none)', names)
   .option('--resamplers <names>', 'such as none,smote,weights (default: none)', names)
   .option('--out <folder>', 'where report.html and report.json go (default: studies/compare in the store)')
-  .action(async (file, options) => (await import('../studies/compare-command.ts')).runCompare(file, options));
+  .action(lazy(() => import('../compare/run.ts')));
 
-for (const addOptions of [settingsOptions, storeOptions, threadsOption, jsonOption]) addOptions(compare);
+settingsOptions(compare, [...READING_FLAGS, 'time', 'horizon', 'competing', 'site', 'seed']);
+for (const addOptions of [storeOptions, threadsOption, jsonOption]) addOptions(compare);

@@ -1,9 +1,9 @@
 import { Command } from 'commander';
-import { jsonOption, storeOptions } from '../options.ts';
+import { jsonOption, lazy, storeOption } from '../options.ts';
 
-export const models: Command = jsonOption(storeOptions(new Command('models')))
-  .description("list versions, newest first: every model's, or with --name one model's")
-  .action(async (options, command: Command) => {
-    const name = command.getOptionValueSource('name') === 'default' ? undefined : options.name;
-    await (await import('../registry.ts')).printVersions({ ...options, name });
-  });
+export const models: Command = new Command('models')
+  .description('list versions, newest first, and who served which and why')
+  .option('--name <name>', "list only this model's versions")
+  .action(lazy(() => import('../models/run.ts')));
+
+for (const addOptions of [storeOption, jsonOption]) addOptions(models);

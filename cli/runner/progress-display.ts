@@ -1,8 +1,8 @@
-import { printable } from '../terminal.ts';
+import { printable } from '../../shared/text/messages.ts';
+import { type Progress, progressText } from '../../shared/text/progress.ts';
 
 export interface ProgressDisplay {
-  /** Takes a phase in words, and after a comma its detail. */
-  show(progress: string): void;
+  show(progress: Progress): void;
   finish(): void;
 }
 
@@ -18,9 +18,9 @@ export function displayProgress(stream: Pick<NodeJS.WriteStream, 'write' | 'isTT
   }
   return {
     show(progress) {
-      const [phase] = progress.split(',');
+      const { phase } = progress;
       if (phase !== shown) finish();
-      if (live) stream.write(CLEAR_LINE + printable(progress));
+      if (live) stream.write(CLEAR_LINE + printable(progressText(progress)));
       else if (phase !== shown) stream.write(`${printable(phase)}\n`);
       shown = phase;
     },

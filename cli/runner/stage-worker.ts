@@ -19,8 +19,9 @@ import { inheritWork } from './resume.ts';
 export interface LocalRequest {
   /** A path, or a file that is already in memory. */
   table: string | { name: string; bytes: Uint8Array };
-  /** Laid over the store's `settings/NAME.json`. */
   settings: Record<string, unknown>;
+  /** Whether `settings` are laid over the store's `settings/NAME.json`. */
+  useStoredSettings: boolean;
   name: string;
   startedAt: string;
 }
@@ -54,7 +55,8 @@ let opened: Store | undefined;
 
 async function readLocalRequest(store: Store, request: LocalRequest): Promise<RunRequest> {
   const { table, name, startedAt } = request;
-  const settings = parseSettings(mergeSettings(await storedSettings(store, name), request.settings));
+  const stored = request.useStoredSettings ? await storedSettings(store, name) : [];
+  const settings = parseSettings(mergeSettings(stored, request.settings));
   const source =
     typeof table === 'string'
       ? await fileSource(table)

@@ -1,8 +1,8 @@
-import type { DataSummary, MetricName, Notice, Summary } from '../../shared/results/summary.ts';
-import { interval } from '../../shared/text/figures.ts';
-import { counted, percent } from '../../shared/text/messages.ts';
+import type { DataSummary, MetricName, Summary } from '../../shared/results/summary.ts';
+import { shortPercent, withInterval } from '../../shared/text/figures.ts';
+import { counted, percent, printable } from '../../shared/text/messages.ts';
 import { DEFAULT_NAME, DEFAULT_STORE } from '../defaults.ts';
-import { alignColumns, printable } from '../terminal.ts';
+import { alignColumns, noticeLines, sections } from '../terminal.ts';
 
 const SHOWN_METRICS: [MetricName, string][] = [
   ['auc', 'AUC'],
@@ -14,9 +14,6 @@ const SHOWN_METRICS: [MetricName, string][] = [
   ['specificity', 'Specificity'],
   ['precision', 'Precision'],
 ];
-
-/** Finer than a warning's, since a risk of 5.1% may lie on either side of a threshold. */
-const precisePercent = (share: number): string => `${Number((100 * share).toPrecision(3))}%`;
 
 function dataLines(data: DataSummary, selected: string[]): string[] {
   const { rows, events, target, positive, group, predictors, excluded } = data;
@@ -34,14 +31,10 @@ function figureLines({ metrics, logistic, threshold }: Summary): string[] {
   return [
     ...alignColumns([
       ['Held out (95% interval)', 'This model', 'Logistic regression'],
-      ...SHOWN_METRICS.map(([name, label]) => [label, interval(metrics[name]), interval(logistic[name])]),
+      ...SHOWN_METRICS.map(([name, label]) => [label, withInterval(metrics[name]), withInterval(logistic[name])]),
     ]),
-    `A patient is flagged at a risk of ${precisePercent(threshold)} or more.`,
+    `A patient is flagged at a risk of ${shortPercent(threshold)} or more.`,
   ];
-}
-
-function noticeLines(heading: string, notices: Notice[]): string[] {
-  return notices.length === 0 ? [] : [heading, ...notices.map(({ message }) => `- ${printable(message)}`)];
 }
 
 function verdictLines({ name, version, promoted, heldBack }: Summary, store: string): string[] {
@@ -58,7 +51,7 @@ function verdictLines({ name, version, promoted, heldBack }: Summary, store: str
 /** What `train` prints, for a local run and a cloud run alike. */
 export function summaryText(summary: Summary, store = DEFAULT_STORE): string {
   const { paths } = summary;
-  const sections = [
+  return sections(
     dataLines(summary.data, summary.selected),
     figureLines(summary),
     noticeLines('Warnings:', summary.warnings),
@@ -68,9 +61,5 @@ export function summaryText(summary: Summary, store = DEFAULT_STORE): string {
       ['Model', paths.model],
       ['Report', paths.report],
     ]),
-  ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => `${lines.join('\n')}\n`)
-    .join('\n');
+  );
 }

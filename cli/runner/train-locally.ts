@@ -9,6 +9,7 @@ import { checkModelName } from '../../shared/store/names.ts';
 import { bucketOf } from '../../shared/store/open.ts';
 import { newRunId } from '../../shared/store/runs.ts';
 import { readJson } from '../../shared/store/store.ts';
+import { type Progress, progressText } from '../../shared/text/progress.ts';
 import { DEFAULT_NAME, defaultThreads } from '../defaults.ts';
 import { type Heartbeat, startHeartbeat } from './heartbeat.ts';
 import { startPool } from './pool.ts';
@@ -20,14 +21,16 @@ export interface LocalTraining {
   table: string | { name: string; bytes: Uint8Array };
   /** Laid over the store's `settings/NAME.json`. */
   settings?: SettingsInput;
+  /** With `false`, `settings` are all that there is. */
+  useStoredSettings?: boolean;
   /** A folder. */
   store: string;
   name?: string;
   threads?: number;
   /** Called once the input has been accepted and the run has a status. Bad input leaves no run. */
   onStart?(runId: string): void;
-  /** A phase in words, and after a comma its detail. */
-  onProgress?(progress: string): void;
+  /** Called with each step, in words and as data. */
+  onProgress?(text: string, step: Progress): void;
   /** Stops the run, which then rejects with the signal's reason. The same call resumes it. */
   signal?: AbortSignal;
 }
@@ -43,6 +46,7 @@ export async function trainLocally(training: LocalTraining): Promise<Summary> {
   const {
     table,
     settings = {},
+    useStoredSettings = true,
     name = DEFAULT_NAME,
     threads = defaultThreads(),
     onStart,
@@ -54,17 +58,18 @@ export async function trainLocally(training: LocalTraining): Promise<Summary> {
   }
   const folder = resolve(training.store);
   const store = createDiskStore(folder);
-  const request = { table, settings, name: checkModelName(name), startedAt: new Date().toISOString() };
-  const runId = newRunId(request.startedAt);
+  const startedAt = new Date().toISOString();
+  const request = { table, settings, useStoredSettings, name: checkModelName(name), startedAt };
+  const runId = newRunId(startedAt);
   const pool = startPool<StageJob, StageResult>('stage-worker', threads);
-  let progress = '';
+  let progress: Progress = { phase: '' };
   let resumed = false;
   let heartbeat: Heartbeat | undefined;
 
-  function announce(text: string | undefined): void {
-    if (!text || text === progress) return;
-    progress = text;
-    onProgress?.(text);
+  function announce(step: Progress | undefined): void {
+    if (!step || progressText(step) === progressText(progress)) return;
+    progress = step;
+    onProgress?.(progressText(step), step);
   }
 
   async function perform(stage: Stage, task: Task): Promise<unknown> {
@@ -79,7 +84,7 @@ export async function trainLocally(training: LocalTraining): Promise<Summary> {
     resumed = result.resumed === true;
     heartbeat ??= startHeartbeat(store, runId, () => progress);
     onStart?.(runId);
-    if (resumed) announce('Resuming from the stages that a stopped run had finished');
+    if (resumed) announce({ phase: 'Resuming from the stages that a stopped run had finished' });
     return result.output;
   }
 

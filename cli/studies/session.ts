@@ -10,7 +10,7 @@ import { fileSource } from '../inputs.ts';
 import type { JsonOptions, SettingsOptions, StoreOptions, ThreadOptions } from '../options.ts';
 import { startPool } from '../runner/pool.ts';
 import { displayProgress } from '../runner/progress-display.ts';
-import { printable } from '../terminal.ts';
+import { alignColumns, printResult, sections } from '../terminal.ts';
 
 export type StudyOptions = SettingsOptions & StoreOptions & ThreadOptions & JsonOptions & { out?: string };
 
@@ -33,7 +33,7 @@ export async function onThreads<Result>(threads: number, study: (run: Runner) =>
   try {
     return await study(async (job) => {
       if (given === done) [given, done] = [0, 0];
-      const show = (): void => display.show(`${PHASES[job.task]}, ${done} of ${given} tasks done`);
+      const show = (): void => display.show({ phase: PHASES[job.task], detail: `${done} of ${given} tasks done` });
       given++;
       show();
       const result = await pool.run(job);
@@ -56,17 +56,12 @@ export function openFolder({ out, store }: StudyOptions, name: string): Promise<
 export interface Findings {
   figures: object;
   page: string;
-  /** Already printable. */
-  lines: string[];
+  /** Sections of lines that are already printable. */
+  text: string[][];
 }
 
-export async function publish(folder: Store, { figures, page, lines }: Findings, { json }: JsonOptions): Promise<void> {
+export async function publish(folder: Store, { figures, page, text }: Findings, options: JsonOptions): Promise<void> {
   await Promise.all([folder.write('report.html', page), folder.write('report.json', toJson(figures))]);
   const paths = { report: folder.locate('report.html'), figures: folder.locate('report.json') };
-  const text = [...lines, `Report  ${printable(paths.report)}\n`].join('\n');
-  process.stdout.write(json ? toJson({ ...figures, paths }) : text);
-}
-
-export function warningLines({ warnings }: Pick<StudyTable, 'warnings'>): string[] {
-  return warnings.length === 0 ? [] : ['Warnings:', ...warnings.map(({ message }) => `- ${printable(message)}`), ''];
+  printResult(options, { ...figures, paths }, () => sections(...text, alignColumns([['Report', paths.report]])));
 }

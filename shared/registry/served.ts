@@ -1,3 +1,4 @@
+import { InputError } from '../core/errors.ts';
 import { decodeModel } from '../model/file.ts';
 import type { Model } from '../model/model.ts';
 import { keys } from '../store/keys.ts';
@@ -49,6 +50,23 @@ export async function readModel(store: Store, name: string, version: string): Pr
   const key = keys.model(name, version);
   const bytes = await store.read(key);
   return bytes && decodeModel(bytes, store.locate(key));
+}
+
+/** The served version, or one that has been served. An `InputError` says why there is none. */
+export async function servedModel(store: Store, name: string, pinned?: string): Promise<Model> {
+  if (pinned !== undefined && !(await hasBeenServed(store, name, pinned))) {
+    throw new InputError(
+      `Version ${JSON.stringify(pinned)} of "${name}" has never been served. "strokecast models" lists the versions.`,
+    );
+  }
+  const version = pinned ?? (await servedEntry(store, name))?.version;
+  if (version === undefined) throw new InputError(await whyNothingIsServed(store, name));
+  const model = await readModel(store, name, version);
+  if (model) return model;
+  const file = store.locate(keys.model(name, version));
+  throw new InputError(
+    `The served model's file, ${file}, is gone. Restore it, promote another version or train again.`,
+  );
 }
 
 /** Why nothing is served under this name, and what to do. */

@@ -1,3 +1,5 @@
+import type { Progress } from '../text/progress.ts';
+
 /** Every task of the workflow. Each is a state of that name, and a handler in `functions/stages/NAME.ts`. */
 export const STAGES = [
   'preprocess',
@@ -35,9 +37,9 @@ const PHASES: Partial<Record<Stage, string>> = {
   promote: 'Deciding what is served',
 };
 
-/** What a task's start says of the run's progress, if anything: a phase, and after a comma its detail. */
-export function progressAt(stage: Stage, { fold, round, member }: Task): string | undefined {
+/** What a task's start says of the run's progress, if anything. */
+export function progressAt(stage: Stage, { fold, round, member }: Task): Progress | undefined {
   const phase = PHASES[stage];
   if (!phase || fold || member) return undefined;
-  return round ? `${phase}, round ${round}` : phase;
+  return round ? { phase, detail: `round ${round}` } : { phase };
 }

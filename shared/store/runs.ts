@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { type Progress, progressText } from '../text/progress.ts';
 import { keys } from './keys.ts';
 import { isValidName } from './names.ts';
 import { isAlive, type Owner } from './owner.ts';
@@ -21,6 +22,8 @@ export interface RunStatus {
   endedAt?: string;
   /** The stage that is under way, or at which the run failed, in words. */
   progress?: string;
+  /** The same as data, while the run is under way. */
+  step?: Progress;
   cause?: Cause;
   version?: string;
   promoted?: boolean;
@@ -30,8 +33,10 @@ export interface RunStatus {
   owner?: Owner;
 }
 
-interface Progress {
+/** What `runs/ID/progress.json` holds. */
+interface Heard {
   progress: string;
+  step?: Progress;
   at: string;
 }
 
@@ -55,8 +60,9 @@ export function openRun(store: Store, status: Omit<RunStatus, 'state'>): Promise
   return store.create(keys.status(status.id), toJson({ ...status, state: 'running' }));
 }
 
-export function writeProgress(store: Store, id: string, progress: string): Promise<void> {
-  return store.write(progressKey(id), toJson({ progress, at: new Date().toISOString() } satisfies Progress));
+export function writeProgress(store: Store, id: string, step: Progress): Promise<void> {
+  const heard: Heard = { progress: progressText(step), step, at: new Date().toISOString() };
+  return store.write(progressKey(id), toJson(heard));
 }
 
 export async function completeRun(store: Store, id: string, result: Pick<RunStatus, 'version' | 'promoted'>) {
@@ -69,7 +75,7 @@ export async function completeRun(store: Store, id: string, result: Pick<RunStat
 export async function failRun(store: Store, id: string, cause: Cause): Promise<RunStatus | undefined> {
   const status = await readJson<RunStatus>(store, keys.status(id));
   if (status?.state !== 'running') return status;
-  const last = await readJson<Progress>(store, progressKey(id));
+  const last = await readJson<Heard>(store, progressKey(id));
   return end(store, { ...status, state: 'failed', progress: last?.progress, cause });
 }
 
@@ -85,9 +91,9 @@ export async function readRun(store: Store, id: string): Promise<RunStatus | und
   const stored = isValidName(id) ? await readStatus() : undefined;
   if (stored?.state !== 'running') return stored;
   const { owner, ...status } = stored;
-  const { progress = status.progress, at = status.startedAt } =
-    (await readJson<Progress>(store, progressKey(id))) ?? {};
-  if (!owner || (await isAlive(owner, at))) return { ...status, progress };
+  const heard = await readJson<Heard>(store, progressKey(id));
+  const { progress = status.progress, step, at = status.startedAt } = heard ?? {};
+  if (!owner || (await isAlive(owner, at))) return { ...status, progress, step };
   // The run may have ended well, and its process exited, since the first read.
   const latest = await readStatus();
   return latest?.state === 'running' ? { ...status, state: 'failed', endedAt: at, progress, cause: KILLED } : latest;

@@ -35,11 +35,11 @@ test('an ID repeats only for the same time and identity', () => {
 test('neither late progress nor a second failure changes a run that has ended', async () => {
   const store = createDiskStore(folder());
   const [failed, succeeded] = [await open(store), await open(store)];
-  await writeProgress(store, failed, 'Evaluating');
+  await writeProgress(store, failed, { phase: 'Evaluating' });
   await failRun(store, failed, cause);
   await completeRun(store, succeeded, { version: 'v', promoted: true });
   for (const id of [failed, succeeded]) {
-    await writeProgress(store, id, 'A straggler');
+    await writeProgress(store, id, { phase: 'A straggler' });
     await failRun(store, id, { kind: 'input', message: 'Later.' });
   }
   expect(await readRun(store, failed)).toMatchObject({ state: 'failed', progress: 'Evaluating', cause });

@@ -77,7 +77,8 @@ describe('bad input exits 2 and makes no store', () => {
 test('progress that goes to a file has one line for each phase', () => {
   const lines = [];
   const display = displayProgress({ isTTY: false, write: (line) => lines.push(line) });
-  for (const progress of ['Reading', 'Selecting', 'Selecting, round 1', 'Selecting, round 2']) display.show(progress);
+  display.show({ phase: 'Reading, and auditing' });
+  for (const detail of [undefined, 'round 1', 'round 2']) display.show({ phase: 'Selecting', detail });
   display.finish();
-  expect(lines).toEqual(['Reading\n', 'Selecting\n']);
+  expect(lines).toEqual(['Reading, and auditing\n', 'Selecting\n']);
 });

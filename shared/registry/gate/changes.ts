@@ -1,6 +1,6 @@
 import type { Notice } from '../../results/summary.ts';
 import { nameKey } from '../../table/words.ts';
-import { eventRate, interval } from '../../text/figures.ts';
+import { eventRate, withInterval } from '../../text/figures.ts';
 import { quoted } from '../../text/messages.ts';
 import type { VersionRecord } from '../versions.ts';
 import { fieldFinder, spellingFree } from './sameness.ts';
@@ -17,7 +17,7 @@ export function changesFrom(served: VersionRecord, next: VersionRecord): Notice[
   return [
     ...figure('version', 'Version', ({ version, file }) => `${version} (from ${quoted([file])})`),
     ...figure('cohort', 'Events', ({ training }) => eventRate(training)),
-    ...figure('auc', 'AUC', ({ metrics }) => interval(metrics.auc)),
+    ...figure('auc', 'AUC', ({ metrics }) => withInterval(metrics.auc)),
     ...figure('threshold', 'Threshold', ({ threshold }) => threshold.toPrecision(3)),
     ...listChange('fields', 'Fields', fieldNames(served), fieldNames(next)),
     ...next.fields.flatMap((field) => {

@@ -1,7 +1,7 @@
 import { CALIBRATED, LEAST_AUC } from '../../evaluate/bounds.ts';
 import type { DataSummary, Estimate, Metrics, Notice } from '../../results/summary.ts';
 import type { Settings } from '../../settings/settings.ts';
-import { eventRate, interval } from '../../text/figures.ts';
+import { eventRate, withInterval } from '../../text/figures.ts';
 import { quoted, typed } from '../../text/messages.ts';
 import type { VersionRecord } from '../versions.ts';
 import { callerBreaks, outcomeChange } from './callers.ts';
@@ -41,7 +41,7 @@ function noBetterThanChance({ auc }: Metrics): Notice | undefined {
   if (auc.low >= LEAST_AUC) return undefined;
   return {
     code: 'no-better-than-chance',
-    message: `The model may be no better than chance: its AUC is ${interval(auc)}, and the lower bound must reach ${LEAST_AUC}. Check the outcome column, or add patients or stronger predictors.`,
+    message: `The model may be no better than chance: its AUC is ${withInterval(auc)}, and the lower bound must reach ${LEAST_AUC}. Check the outcome column, or add patients or stronger predictors.`,
   };
 }
 
@@ -49,7 +49,7 @@ function miscalibrated({ calibrationSlope, observedToExpected }: Metrics): Notic
   const isOff = ({ low, high }: Estimate): boolean => high < CALIBRATED.low || low > CALIBRATED.high;
   const faults = Object.entries({ 'calibration slope': calibrationSlope, 'observed/expected': observedToExpected })
     .filter(([, estimate]) => isOff(estimate))
-    .map(([label, estimate]) => `${label} is ${interval(estimate)}`);
+    .map(([label, estimate]) => `${label} is ${withInterval(estimate)}`);
   if (faults.length === 0) return undefined;
   return {
     code: 'miscalibrated',
@@ -77,7 +77,7 @@ function clearlyWorse({ version, settings }: Candidate, served: VersionRecord): 
   if (served.fields.some(isLeftOut) || version.metrics.auc.high >= served.metrics.auc.low) return undefined;
   return {
     code: 'clearly-worse',
-    message: `The model is clearly worse than the served one: its AUC is ${interval(version.metrics.auc)} against ${interval(served.metrics.auc)}. Check the export for lost, blank or shuffled columns.`,
+    message: `The model is clearly worse than the served one: its AUC is ${withInterval(version.metrics.auc)} against ${withInterval(served.metrics.auc)}. Check the export for lost, blank or shuffled columns.`,
   };
 }
 

@@ -1,4 +1,3 @@
-import { decimals } from '../../shared/report/format.ts';
 import { checkedNames } from '../../shared/studies/names.ts';
 import { renderReproduction } from '../../shared/studies/pages/reproduction.ts';
 import {
@@ -10,16 +9,17 @@ import {
 } from '../../shared/studies/pages/wording.ts';
 import { STUDIES } from '../../shared/studies/papers/registry.ts';
 import { type Reproduction, reproduce, type StudyTable } from '../../shared/studies/reproduce.ts';
+import { decimals } from '../../shared/text/figures.ts';
+import { printable } from '../../shared/text/messages.ts';
 import { loadSettings } from '../inputs.ts';
-import { alignColumns, printable } from '../terminal.ts';
-import { onThreads, openFolder, publish, readTable, type StudyOptions, warningLines } from './session.ts';
+import { onThreads, openFolder, publish, readTable, type StudyOptions } from '../studies/session.ts';
+import { alignColumns, noticeLines } from '../terminal.ts';
 
-function reproductionLines({ study, files, rows }: Reproduction): string[] {
+function reproductionSections({ study, files, rows }: Reproduction): string[][] {
   const { protocols, cause } = STUDIES[study];
   const tables = files.flatMap((file) => [
-    printable(`${file.file}: ${identityOf(file)}`),
-    '',
-    ...alignColumns([
+    [printable(`${file.file}: ${identityOf(file)}`)],
+    alignColumns([
       ['Method', 'Figures', ...Object.values(FIGURE_LABELS), 'Seconds'],
       ...rows
         .filter((row) => row.file === file.file)
@@ -32,13 +32,13 @@ function reproductionLines({ study, files, rows }: Reproduction): string[] {
           ]),
         ),
     ]),
-    '',
-    ...warningLines(file),
+    noticeLines('Warnings:', file.warnings),
   ]);
-  return [...tables, ...protocols.map(({ name, description }) => `${SOURCE_LABELS[name]}: ${description}`), cause, ''];
+  const key = protocols.map(({ name, description }) => `${SOURCE_LABELS[name]}: ${description}`);
+  return [...tables, [...key, cause]];
 }
 
-export async function runReproduce(
+export async function run(
   study: string,
   files: string[],
   options: StudyOptions & { methods?: string[] },
@@ -53,5 +53,5 @@ export async function runReproduce(
   const figures = await onThreads(options.threads, (run) =>
     reproduce({ study, methods, tables, seed: settings.seed }, run),
   );
-  await publish(folder, { figures, page: renderReproduction(figures), lines: reproductionLines(figures) }, options);
+  await publish(folder, { figures, page: renderReproduction(figures), text: reproductionSections(figures) }, options);
 }

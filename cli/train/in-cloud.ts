@@ -2,14 +2,15 @@ import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Upload } from '@aws-sdk/lib-storage';
-import { InputError } from '../shared/core/errors.ts';
-import type { Summary } from '../shared/results/summary.ts';
-import { keys } from '../shared/store/keys.ts';
-import { bucketOf } from '../shared/store/open.ts';
-import { type RunStatus, readRun } from '../shared/store/runs.ts';
-import { createS3Client, createS3Store } from '../shared/store/s3.ts';
-import { readJson, type Store } from '../shared/store/store.ts';
-import { describeUpload, SETTINGS_METADATA } from '../shared/store/uploads.ts';
+import { InputError } from '../../shared/core/errors.ts';
+import type { Summary } from '../../shared/results/summary.ts';
+import { keys } from '../../shared/store/keys.ts';
+import { bucketOf } from '../../shared/store/open.ts';
+import { type RunStatus, readRun } from '../../shared/store/runs.ts';
+import { createS3Client, createS3Store } from '../../shared/store/s3.ts';
+import { readJson, type Store } from '../../shared/store/store.ts';
+import { describeUpload, SETTINGS_METADATA } from '../../shared/store/uploads.ts';
+import type { Progress } from '../../shared/text/progress.ts';
 
 export interface CloudTraining {
   /** A path on this machine. */
@@ -19,13 +20,13 @@ export interface CloudTraining {
   name: string;
   /** Settings without defaults, to lay over the bucket's `settings/NAME.json`. */
   settings: object;
-  onProgress?(progress: string): void;
+  onProgress?(step: Progress): void;
   /** Stops the upload or the following. A run that has started goes on. */
   signal?: AbortSignal;
 }
 
 /** S3 allows 2 KB of metadata, names included. */
-const METADATA_BYTES = 2000;
+const MAX_METADATA_BYTES = 2000;
 const POLL_MS = 1000;
 /** Time for a slow notification, and for one redelivery by the queue. */
 const PATIENCE_MS = 5 * 60_000;
@@ -36,9 +37,9 @@ export function settingsMetadata(overrides: object, name: string): Record<string
     /[^ -~]|(?<= ) /g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  if (json.length > METADATA_BYTES) {
+  if (json.length > MAX_METADATA_BYTES) {
     throw new InputError(
-      `These settings take ${json.length} bytes, and an upload can carry ${METADATA_BYTES}. Copy the settings file to ${keys.settings(name)} in the bucket, and leave out --config.`,
+      `These settings take ${json.length} bytes, and an upload can carry ${MAX_METADATA_BYTES}. Copy the settings file to ${keys.settings(name)} in the bucket, and leave out --config.`,
     );
   }
   return { [SETTINGS_METADATA]: json };
@@ -54,7 +55,7 @@ export async function trainInCloud(training: CloudTraining): Promise<Summary> {
   const key = keys.upload(name, basename(file).replace(/^[.~]+/, ''));
   const metadata = settingsMetadata(settings, name);
 
-  onProgress?.('Uploading the table');
+  onProgress?.({ phase: 'Uploading the table' });
   const upload = new Upload({
     client,
     params: { Bucket: bucket, Key: key, Body: createReadStream(file), Metadata: metadata },
@@ -79,12 +80,12 @@ async function follow(
   { onProgress, signal }: CloudTraining,
 ): Promise<RunStatus | undefined> {
   const deadline = Date.now() + PATIENCE_MS;
-  for (let shown: string | undefined; ; await sleep(POLL_MS, undefined, { signal })) {
+  while (true) {
     const status = await readRun(store, runId);
-    if (status ? status.state !== 'running' : Date.now() > deadline) return status;
-    const progress = status?.progress ?? 'Waiting for its turn';
-    if (progress !== shown) onProgress?.(progress);
-    shown = progress;
+    if (status && status.state !== 'running') return status;
+    if (!status && Date.now() > deadline) return undefined;
+    onProgress?.(status?.step ?? { phase: 'Waiting for its turn' });
+    await sleep(POLL_MS, undefined, { signal });
   }
 }
 

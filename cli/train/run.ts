@@ -1,24 +1,32 @@
+import nodeModule from 'node:module';
 import { constants } from 'node:os';
+import type { Command } from 'commander';
+import { InputError } from '../../shared/core/errors.ts';
 import type { Summary } from '../../shared/results/summary.ts';
 import { checkModelName } from '../../shared/store/names.ts';
 import { bucketOf } from '../../shared/store/open.ts';
-import { toJson } from '../../shared/store/store.ts';
-import type { CloudTraining } from '../cloud-train.ts';
 import { checkReadable, settingsOverrides } from '../inputs.ts';
 import type { JsonOptions, SettingsOptions, StoreOptions, ThreadOptions } from '../options.ts';
-import { displayProgress } from './progress-display.ts';
-import { summaryText } from './summary-text.ts';
-import { trainLocally } from './train-locally.ts';
+import { displayProgress } from '../runner/progress-display.ts';
+import { summaryText } from '../runner/summary-text.ts';
+import { trainLocally } from '../runner/train-locally.ts';
+import { printResult } from '../terminal.ts';
+import type { CloudTraining } from './in-cloud.ts';
 
-export type TrainOptions = SettingsOptions & StoreOptions & ThreadOptions & JsonOptions;
+type TrainOptions = SettingsOptions & StoreOptions & ThreadOptions & JsonOptions;
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 /** The time that a stopped run has to record its ending. If it needs more, readers see that its process is gone. */
 const GRACE_MS = 600;
 
-export async function runTrain(file: string, options: TrainOptions): Promise<void> {
+export async function run(file: string, options: TrainOptions, command: Command): Promise<void> {
+  // From Node 22 on, this spares every later run's threads from compiling the same code.
+  (nodeModule as { enableCompileCache?(): void }).enableCompileCache?.();
   const { store, name, threads } = options;
   const inCloud = bucketOf(store) !== undefined;
+  if (inCloud && command.getOptionValueSource('threads') === 'cli') {
+    throw new InputError("A run in the cloud uses the stack's concurrency, and no threads here. Leave out --threads.");
+  }
   const settings = await settingsOverrides(options);
   // A run outlives whoever was reading its progress.
   process.stderr.on('error', () => {});
@@ -39,19 +47,19 @@ export async function runTrain(file: string, options: TrainOptions): Promise<voi
     });
   }
 
-  const training = { store, name, settings, onProgress: display.show, signal: stop.signal };
+  const training = { store, name, settings, signal: stop.signal };
   let summary: Summary;
   try {
     summary = await (inCloud
-      ? uploadAndFollow({ ...training, file })
-      : trainLocally({ ...training, table: file, threads }));
+      ? uploadAndFollow({ ...training, file, onProgress: display.show })
+      : trainLocally({ ...training, table: file, threads, onProgress: (_, step) => display.show(step) }));
   } catch (error) {
     if (stop.signal.aborted) return;
     throw error;
   } finally {
     display.finish();
   }
-  process.stdout.write(options.json ? toJson(summary) : summaryText(summary, store));
+  printResult(options, summary, () => summaryText(summary, store));
 }
 
 /** What can be refused here is refused before any patient's row leaves the machine. */
@@ -59,5 +67,5 @@ async function uploadAndFollow(training: CloudTraining): Promise<Summary> {
   checkModelName(training.name);
   await checkReadable(training.file);
   (await import('../../shared/settings/settings.ts')).parseSettings(training.settings);
-  return (await import('../cloud-train.ts')).trainInCloud(training);
+  return (await import('./in-cloud.ts')).trainInCloud(training);
 }
