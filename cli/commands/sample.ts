@@ -1,33 +1,21 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import { Command } from 'commander';
-import { InputError } from '../../shared/core/errors.ts';
-import { SAMPLE_ROWS, sampleCsv } from '../../shared/sample/sample.ts';
-import { wholeNumber } from '../options.ts';
+import { Command, Option } from 'commander';
+import { SAMPLE_ROWS, SAMPLE_SITES } from '../../shared/sample/sample.ts';
+import { lazy, wholeNumber } from '../options.ts';
 
-const MAX_ROWS = 1_000_000;
+const MAX_SITES = 1000;
 
 export const sample: Command = new Command('sample')
   .description('write a synthetic table of patients to try the other commands on')
   .argument('[file]', 'a new CSV file (default: standard output)')
   .option('--rows <n>', 'how many patients', wholeNumber(1), SAMPLE_ROWS)
   .option('--seed <n>', 'another seed gives other patients from the same population', wholeNumber(0), 1)
-  .action(async (file: string | undefined, options: { rows: number; seed: number }) => {
-    if (options.rows > MAX_ROWS) throw new InputError(`The sample has at most ${MAX_ROWS} rows. Lower --rows.`);
-    const csv = sampleCsv(options);
-    if (file) await writeNewFile(file, csv);
-    else process.stdout.write(csv);
-    console.error(`Wrote ${options.rows} synthetic patients${file ? ` to ${file}` : ''}. None is a real person.`);
-  });
-
-/** A slip of the keyboard must not replace a real cohort. Writing the same sample again is harmless. */
-async function writeNewFile(file: string, csv: string): Promise<void> {
-  try {
-    await writeFile(file, csv, { flag: 'wx' });
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (code !== 'EEXIST') throw new InputError(`${file} cannot be written (${message}). Choose another place.`);
-    if ((await readFile(file, 'utf8').catch(() => undefined)) !== csv) {
-      throw new InputError(`${file} exists already and was left as it is. Choose another name, or remove it.`);
-    }
-  }
-}
+  .option('--follow-up', 'add "years" of follow-up, which some patients leave early; the risk is for ten years')
+  .option('--deaths', 'as --follow-up, and "stroke" is "died" where another death came first')
+  .addOption(
+    new Option('--sites [n]', 'add a "hospital", each with a risk of its own')
+      .preset(String(SAMPLE_SITES))
+      .argParser(wholeNumber(2, MAX_SITES)),
+  )
+  .option('--dates', 'add the date on which each patient was "enrolled"')
+  .option('--true-risk', 'add each patient\'s "true_risk"; train with --ignore or --baseline on it')
+  .action(lazy(() => import('../sample/run.ts')));

@@ -1,5 +1,6 @@
 import { clamp, sigmoid } from '../core/numbers.ts';
 import { createRandom, type Random } from '../core/random.ts';
+import { drawFollowUp } from './follow-up.ts';
 
 /** One invented patient, as a row of the sample's CSV. No real person's data went into the generator. */
 export type SamplePatient = {
@@ -15,7 +16,13 @@ export type SamplePatient = {
   avg_glucose_level: number;
   bmi: number | 'N/A';
   smoking_status: string;
-  stroke: number;
+  hospital?: string;
+  /** In ISO 8601. */
+  enrolled?: string;
+  /** How long the patient was followed. */
+  years?: number;
+  stroke: number | 'died';
+  true_risk?: number;
 };
 
 export interface SampleOptions {
@@ -23,30 +30,58 @@ export interface SampleOptions {
   seed?: number;
   /** Added to every patient's log-odds: 0 gives about 5% events, 1.5 about 16%. */
   logOddsShift?: number;
+  /** Adds `years`. Patients are followed for different times, and the older leave sooner. */
+  followUp?: boolean;
+  /** Follow-up that a death from another cause can end. */
+  deaths?: boolean;
+  /** Adds `hospital`, with this many. Each has a risk of its own, the same under every seed. */
+  sites?: number;
+  /** Adds `enrolled`, which has no effect on the risk. */
+  dates?: boolean;
+  /** Adds `true_risk`. */
+  trueRisk?: boolean;
 }
 
 export interface Sample {
   patients: SamplePatient[];
-  /** The probability from which each patient's outcome was drawn. */
+  /** The probability from which each patient's outcome was drawn; with follow-up, of a stroke within ten years. */
   trueRisks: Float64Array;
 }
 
 export const SAMPLE_ROWS = 5000;
+export const SAMPLE_SITES = 8;
+
+/** The hospitals' effects on the log-odds are evenly spaced, from minus this to plus this. */
+const MAX_SITE_EFFECT = 0.5;
+const ENROLMENT = { from: Date.UTC(2005, 0, 1), to: Date.UTC(2011, 0, 1) };
 
 /** A synthetic cohort shaped like the stroke table. With one seed, a longer cohort begins with the shorter one. */
-export function createSample({ rows = SAMPLE_ROWS, seed = 1, logOddsShift = 0 }: SampleOptions = {}): Sample {
-  const random = createRandom(seed, 'sample');
+export function createSample(options: SampleOptions = {}): Sample {
+  const { rows = SAMPLE_ROWS, seed = 1, logOddsShift = 0, deaths = false, followUp = false, sites, dates } = options;
+  // Each addition has a generator of its own, so that it leaves the patients as they were.
+  const [random, ofSites, ofDates, ofFollowUp] = ['sample', 'sites', 'dates', 'follow-up'].map((use) =>
+    createRandom(seed, use),
+  );
   const trueRisks = new Float64Array(rows);
   const patients = Array.from({ length: rows }, (_, row): SamplePatient => {
     const person = drawPerson(random, row);
-    trueRisks[row] = sigmoid(logOddsOfStroke(person) + logOddsShift);
-    return {
+    const site = sites ? drawSite(ofSites, sites) : undefined;
+    const recorded = {
       id: `synthetic-${seed}-${row + 1}`,
       ...person,
-      bmi: random.float() < 0.04 ? 'N/A' : person.bmi,
+      bmi: random.float() < 0.04 ? ('N/A' as const) : person.bmi,
       smoking_status: random.float() < (person.age < 16 ? 0.8 : 0.21) ? 'Unknown' : person.smoking_status,
-      stroke: Number(random.float() < trueRisks[row]),
+      ...(site && { hospital: site.name }),
+      ...(dates && { enrolled: drawDate(ofDates) }),
     };
+    const risk = sigmoid(logOddsOfStroke(person) + logOddsShift + (site?.effect ?? 0));
+    const luck = random.float();
+    const { trueRisk, ...outcome } =
+      followUp || deaths
+        ? drawFollowUp(ofFollowUp, { age: person.age, risk, luck, deaths })
+        : { trueRisk: risk, stroke: Number(luck < risk) };
+    trueRisks[row] = trueRisk;
+    return { ...recorded, ...outcome, ...(options.trueRisk && { true_risk: Number(trueRisk.toPrecision(4)) }) };
   });
   return { patients, trueRisks };
 }
@@ -55,6 +90,16 @@ export function createSample({ rows = SAMPLE_ROWS, seed = 1, logOddsShift = 0 }:
 export function sampleCsv(options: SampleOptions = {}): string {
   const { patients } = createSample(options);
   return `${[Object.keys(patients[0]), ...patients.map(Object.values)].map((cells) => cells.join(',')).join('\n')}\n`;
+}
+
+function drawSite(random: Random, sites: number): { name: string; effect: number } {
+  const site = Math.floor(random.float() * sites);
+  return { name: `Hospital ${site + 1}`, effect: MAX_SITE_EFFECT * ((2 * site) / (sites - 1) - 1) };
+}
+
+function drawDate(random: Random): string {
+  const time = ENROLMENT.from + random.float() * (ENROLMENT.to - ENROLMENT.from);
+  return new Date(time).toISOString().slice(0, 10);
 }
 
 type Person = Omit<SamplePatient, 'id' | 'stroke' | 'bmi'> & { bmi: number };

@@ -39,7 +39,48 @@ describe('the synthetic sample', () => {
   });
 });
 
+describe('the additions to the sample', () => {
+  /** The Aalen-Johansen estimate of the incidence of stroke at ten years. */
+  function incidence(patients) {
+    let [free, total] = [1, 0];
+    for (const [index, { years, stroke }] of patients.toSorted((a, b) => a.years - b.years).entries()) {
+      if (years > 10 || stroke === 0) continue;
+      const ended = free / (patients.length - index);
+      if (stroke === 1) total += ended;
+      free -= ended;
+    }
+    return total;
+  }
+
+  it.each([{ followUp: true }, { deaths: true }])('have the ten-year incidence of their true risks: %o', (options) => {
+    const { patients } = createSample({ rows: 60_000, trueRisk: true, ...options });
+    // Leaving depends on age, which a narrow band all but fixes.
+    const old = patients.filter(({ age }) => age >= 72);
+    expect(incidence(old) / mean(old.map((patient) => patient.true_risk))).toBeCloseTo(1, 1);
+    expect(old.some(({ stroke }) => stroke === 'died')).toBe('deaths' in options);
+    const leftEarly = (group) => mean(group.map(({ years, stroke }) => Number(stroke === 0 && years < 5)));
+    expect(leftEarly(old)).toBeGreaterThan(2 * leftEarly(patients.filter(({ age }) => age < 20)));
+  });
+
+  it("leave the patients as they were, and move the log-odds by their hospital's effect", () => {
+    const plain = createSample({ rows: 60 });
+    const { patients, trueRisks } = createSample({ rows: 60, sites: 3, dates: true });
+    expect(patients).toMatchObject(plain.patients.map(({ stroke, ...person }) => person));
+    const effects = { 'Hospital 1': -0.5, 'Hospital 2': 0, 'Hospital 3': 0.5 };
+    for (const [row, { hospital, enrolled }] of patients.entries()) {
+      expect(logit(trueRisks[row]) - logit(plain.trueRisks[row])).toBeCloseTo(effects[hospital], 6);
+      expect(enrolled).toMatch(/^20(0[5-9]|10)-\d\d-\d\d$/);
+    }
+  });
+});
+
 describe('strokecast sample', () => {
+  it('adds the columns that it is asked for', async () => {
+    const { stdout } = await strokecast(['sample', '--rows', '9', '--deaths', '--sites', '--dates', '--true-risk']);
+    expect(stdout).toBe(sampleCsv({ rows: 9, deaths: true, sites: 8, dates: true, trueRisk: true }));
+    expect(stdout).toContain('smoking_status,hospital,enrolled,years,stroke,true_risk\n');
+  });
+
   it('prints the table alone on standard output', async () => {
     const { status, stdout, stderr } = await strokecast(['sample', '--rows', '30', '--seed', '4']);
     expect([status, stdout]).toEqual([0, sampleCsv({ rows: 30, seed: 4 })]);
