@@ -1,7 +1,8 @@
 import { sum } from '../core/numbers.ts';
 
 /** No average, rate or point of a curve is shown for fewer patients than this. */
-export const FEWEST_PATIENTS = 10;
+export const MIN_PATIENTS = 10;
+export const FEWEST_PATIENTS = MIN_PATIENTS;
 
 const SMALLEST_COUNT = 5;
 

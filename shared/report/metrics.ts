@@ -1,5 +1,4 @@
-import { CALIBRATED, LEAST_AUC } from '../evaluate/bounds.ts';
-import type { MetricName, Metrics } from '../results/summary.ts';
+import type { MetricName } from '../results/summary.ts';
 import { decimals, type Format, percent } from './format.ts';
 
 export const METRICS: Record<MetricName, { label: string; meaning: string; format: Format }> = {
@@ -14,26 +13,3 @@ export const METRICS: Record<MetricName, { label: string; meaning: string; forma
   specificity: { label: 'Specificity', meaning: 'non-events that are not flagged', format: percent },
   f1: { label: 'F1', meaning: 'harmonic mean of precision and sensitivity', format: decimals(3) },
 };
-
-export function beatsChance({ auc }: Metrics): boolean {
-  return auc.low >= LEAST_AUC;
-}
-
-/** What is clearly wrong with the size of the risks, if anything. */
-export function calibrationFault(metrics: Metrics): string | undefined {
-  const { observedToExpected, calibrationSlope } = metrics;
-  if (observedToExpected.high < CALIBRATED.low) return 'too high';
-  if (observedToExpected.low > CALIBRATED.high) return 'too low';
-  // Risks that are all nearly alike, and rightly so, have a slope of 0 or less.
-  if (!beatsChance(metrics)) return undefined;
-  if (calibrationSlope.high < CALIBRATED.low) return 'too extreme';
-  if (calibrationSlope.low > CALIBRATED.high) return 'too close together';
-  return undefined;
-}
-
-/** Whether the intervals rule out an error that would matter. */
-export function isCalibrated({ observedToExpected, calibrationSlope }: Metrics): boolean {
-  return [observedToExpected, calibrationSlope].every(
-    ({ low, high }) => low >= CALIBRATED.low && high <= CALIBRATED.high,
-  );
-}

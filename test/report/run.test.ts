@@ -82,7 +82,7 @@ describe("a run's report", () => {
   });
 
   test.each([
-    [{ auc: { value: 0.58, low: 0.52, high: 0.64 } }, 'not shown to do better than chance'],
+    [{ auc: { value: 0.58, low: 0.49, high: 0.67 } }, 'not shown to do better than chance'],
     [{ observedToExpected: { value: 0.5, low: 0.4, high: 0.6 } }, 'but its risks are too high'],
     [{ calibrationSlope: { value: 0.5, low: 0.4, high: 0.6 } }, 'but its risks are too extreme'],
   ])('gives a plain verdict on %j', (metrics, verdict) => {

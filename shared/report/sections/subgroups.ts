@@ -1,7 +1,7 @@
+import { calibrationFault } from '../../evaluate/bounds.ts';
 import type { Subgroup } from '../../evaluate/subgroups.ts';
 import type { Figures } from '../figures.ts';
 import { countText, decimals, grouped, percent, shortPercent } from '../format.ts';
-import { calibrationFault } from '../metrics.ts';
 import { html, note, type Section } from '../page.ts';
 import { estimateCell, type Row, table } from '../tables.ts';
 

@@ -1,9 +1,9 @@
+import { beatsChance, calibrationFault, isCalibrated } from '../../evaluate/bounds.ts';
 import type { Baseline, Performance } from '../../evaluate/performance.ts';
 import type { Metrics, Notice } from '../../results/summary.ts';
 import { counted } from '../../text/messages.ts';
 import type { Figures, ValidationFigures } from '../figures.ts';
 import { decimals, type Format, grouped, percent, signed, span, withInterval } from '../format.ts';
-import { beatsChance, calibrationFault, isCalibrated } from '../metrics.ts';
 import { type Content, type Html, html } from '../page.ts';
 
 const WIDE_AUC_INTERVAL = 0.1;
