@@ -19,8 +19,8 @@ jobs:
     container: node:20-bookworm
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - name: Let git read the checkout, which belongs to the runner's user

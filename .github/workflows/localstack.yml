@@ -14,8 +14,8 @@ jobs:
     env:
       AWS_ENDPOINT_URL: http://127.0.0.1:4566
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 24
           cache: npm

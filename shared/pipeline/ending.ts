@@ -5,7 +5,7 @@ import { type Cause, failRun } from '../store/runs.ts';
 /** What Step Functions hands to a `Catch`. */
 export interface TaskFailure {
   Error: string;
-  Cause?: string;
+  Cause?: string | null;
 }
 
 const refusalKey = (runId: string): string => `${keys.work(runId)}refusal`;
@@ -23,8 +23,11 @@ export async function recordFailure({ store, runId }: Work, failure: TaskFailure
   if (refusal || status?.state === 'succeeded') await store.clear(keys.work(runId));
 }
 
-function systemCause({ Error: name, Cause: cause = '' }: TaskFailure): Cause {
-  const reported = name === 'Error' ? messageOf(cause) : `${name}: ${messageOf(cause)}`;
+function systemCause(failure: TaskFailure): Cause {
+  const name = failure.Error;
+  const cause = failure.Cause ?? '';
+  const message = messageOf(cause);
+  const reported = name === 'Error' && message ? message : [name, message].filter(Boolean).join(': ');
   return { kind: 'system', message: remedyFor(name, cause) ?? reported };
 }
 
@@ -33,7 +36,7 @@ function remedyFor(name: string, cause: string): string | undefined {
     return "Lambda kept throttling the run. Raise the account's concurrency quota or lower the stack's concurrency, then upload the file again.";
   }
   if (name === 'Runtime.OutOfMemory' || cause.includes('signal: killed')) {
-    return "A stage ran out of memory. Raise the stack's memory size or use a smaller table, then upload the file again.";
+    return "A stage ran out of memory. Raise the stack's trainingMemory or use a smaller table, then upload the file again.";
   }
   // Step Functions may also report a function's time-out as Lambda.Unknown, which only its cause explains.
   if (name === 'Sandbox.Timedout' || name === 'States.Timeout' || cause.includes('Task timed out')) {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { AwsV4Signer } from 'aws4fetch';
 import type { Store } from './store.ts';
 
-const ATTEMPTS = 3;
+const MAX_ATTEMPTS = 3;
 /** Of silence on the socket. Every attempt must fit in API Gateway's 29 seconds. */
 const TIMEOUT_MS = 5000;
 
@@ -38,10 +38,10 @@ async function signedGet(url: string): Promise<Reply> {
 async function getWithRetries(url: string): Promise<Buffer | undefined> {
   for (let attempt = 1; ; attempt++) {
     const reply = await signedGet(url).catch((error) => {
-      if (attempt === ATTEMPTS) throw error;
+      if (attempt === MAX_ATTEMPTS) throw error;
     });
     if (reply?.status === 200) return reply.body;
-    if (reply && (reply.status < 500 || attempt === ATTEMPTS)) {
+    if (reply && (reply.status < 500 || attempt === MAX_ATTEMPTS)) {
       const [code] = tagged(reply.body.toString(), 'Code');
       if (code === 'NoSuchKey') return undefined;
       throw new Error(`S3 answered ${reply.status} ${code} for ${url}`);
@@ -62,13 +62,15 @@ export function createS3Reader(bucket: string): Store {
 
   async function list(prefix: string): Promise<string[]> {
     const keys: string[] = [];
-    for (;;) {
-      const start = keys.at(-1);
-      const query = `prefix=${encodeURIComponent(prefix)}${start ? `&start-after=${encodeURIComponent(start)}` : ''}`;
-      // With URL-encoded keys, the XML needs no parser.
-      const page = String(await getWithRetries(`${root}/?list-type=2&encoding-type=url&${query}`));
+    const firstPage = `${root}/?list-type=2&encoding-type=url&prefix=${encodeURIComponent(prefix)}`;
+    for (let url = firstPage; ; ) {
+      // With URL-encoded keys and a token in base64, the XML needs no parser.
+      const page = String(await getWithRetries(url));
       keys.push(...tagged(page, 'Key').map((key) => decodeURIComponent(key.replaceAll('+', ' '))));
-      if (tagged(page, 'IsTruncated')[0] !== 'true') return keys;
+      // Among many deleted keys a page may be empty and still have a sequel.
+      const [token] = tagged(page, 'NextContinuationToken');
+      if (!token) return keys;
+      url = `${firstPage}&continuation-token=${encodeURIComponent(token)}`;
     }
   }
 

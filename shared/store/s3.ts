@@ -13,8 +13,8 @@ import {
 import { InputError } from '../core/errors.ts';
 import type { Store } from './store.ts';
 
-const KEYS_PER_DELETE = 1000;
-const ATTEMPTS_ON_CONFLICT = 8;
+const MAX_KEYS_PER_DELETE = 1000;
+const MAX_ATTEMPTS_ON_CONFLICT = 8;
 
 export function createS3Client(): S3Client {
   // The SDK warns of what its future releases need, and this one is bundled.
@@ -50,6 +50,12 @@ export function absent(error: S3ServiceException): undefined {
   throw error;
 }
 
+/** An upload is read by its version, which the bucket drops some days after it is deleted or replaced. */
+function explainLostVersion(error: Error): never {
+  if (error.name !== 'NoSuchVersion') throw error;
+  throw new InputError('The uploaded file was deleted for good before its turn came. Upload it again.');
+}
+
 export function createS3Store(bucket: string, client: S3Client = createS3Client()): Store {
   const get = (key: string, version?: string) =>
     client.send(new GetObjectCommand({ Bucket: bucket, Key: key, VersionId: version }));
@@ -67,7 +73,7 @@ export function createS3Store(bucket: string, client: S3Client = createS3Client(
         // When a reply is lost, the SDK sends the write again, and that one loses to our own first.
         if (httpStatusCode === 412) return attempts > 1 && (await head(key))?.Metadata?.writer === writer;
         // 409 means that another request for the key was under way, and says nothing of who won.
-        if (httpStatusCode !== 409 || attempt === ATTEMPTS_ON_CONFLICT) throw error;
+        if (httpStatusCode !== 409 || attempt === MAX_ATTEMPTS_ON_CONFLICT) throw error;
         await sleep(Math.random() * 20 * 2 ** attempt);
       }
     }
@@ -83,8 +89,8 @@ export function createS3Store(bucket: string, client: S3Client = createS3Client(
 
   async function clear(prefix: string): Promise<void> {
     const keys = await list(prefix);
-    for (let start = 0; start < keys.length; start += KEYS_PER_DELETE) {
-      const objects = keys.slice(start, start + KEYS_PER_DELETE).map((key) => ({ Key: key }));
+    for (let start = 0; start < keys.length; start += MAX_KEYS_PER_DELETE) {
+      const objects = keys.slice(start, start + MAX_KEYS_PER_DELETE).map((key) => ({ Key: key }));
       // A key that could not be removed is reported inside a successful reply.
       const { Errors: [refused] = [] } = await client.send(
         new DeleteObjectsCommand({ Bucket: bucket, Delete: { Objects: objects, Quiet: true } }),
@@ -96,7 +102,7 @@ export function createS3Store(bucket: string, client: S3Client = createS3Client(
   return {
     locate: (key) => `s3://${bucket}/${key}`,
     read: async (key) => (await get(key).catch(absent))?.Body?.transformToByteArray(),
-    stream: async (key, version) => (await get(key, version)).Body as Readable,
+    stream: async (key, version) => (await get(key, version).catch(explainLostVersion)).Body as Readable,
     has: async (key) => (await head(key)) !== undefined,
     async write(key, content) {
       await client.send(new PutObjectCommand({ Bucket: bucket, Key: key, Body: content }));

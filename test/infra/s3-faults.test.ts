@@ -36,6 +36,11 @@ it('does not take a refusal for an absent key', async () => {
   await expect(storeAnswering(() => reply(403)).has('key')).rejects.toThrow();
 });
 
+it('says what to do about an upload whose version has expired', async () => {
+  const stream = storeAnswering(fault(404, 'NoSuchVersion')).stream('uploads/a.csv', 'v1');
+  await expect(stream).rejects.toMatchObject({ name: 'InputError', message: expect.stringMatching(/Upload it again/) });
+});
+
 it('reports a key that a successful delete left behind', async () => {
   const store = storeAnswering(
     () => reply(200, '<ListBucketResult><Contents><Key>work/1/a</Key></Contents></ListBucketResult>'),

@@ -17,14 +17,15 @@ async function readerAnswering(...answers) {
 
 const ok = (body) => (response) => response.end(body);
 const fault = (status, code) => (response) => response.writeHead(status).end(`<Error><Code>${code}</Code></Error>`);
-const page = (more, ...keys) =>
-  ok(
-    `<R><KeyCount>2</KeyCount><IsTruncated>${more}</IsTruncated>${keys.map((key) => `<Key>${key}</Key>`).join('')}</R>`,
-  );
+function page(token, ...keys) {
+  const sequel = token ? `<NextContinuationToken>${token}</NextContinuationToken>` : '';
+  const contents = keys.map((key) => `<Key>${key}</Key>`).join('');
+  return ok(`<R><KeyCount>2</KeyCount><IsTruncated>${Boolean(token)}</IsTruncated>${sequel}${contents}</R>`);
+}
 
 it('signs as the SDK does, since no emulator checks a signature', async () => {
   vi.stubEnv('AWS_SESSION_TOKEN', 'token');
-  const { reader, requests } = await readerAnswering(ok(''), page(true, 'models/a/log/000001.json'), page(false));
+  const { reader, requests } = await readerAnswering(ok(''), page('a/b+c=', 'models/a/log/000001.json'), page());
   await reader.read('models/a/versions/1/model.strokecast');
   await reader.list('models/a/log/');
   const signer = await createS3Client().config.signer();
@@ -39,10 +40,12 @@ it('signs as the SDK does, since no emulator checks a signature', async () => {
   }
 });
 
-it('lists across pages', async () => {
-  const { reader, requests } = await readerAnswering(page(true, 'runs/a', 'runs/b+%2B'), page(false, 'runs/c'));
+it('lists across pages, an empty one included', async () => {
+  const pages = [page('1/+=', 'runs/a', 'runs/b+%2B'), page('2'), page(undefined, 'runs/c')];
+  const { reader, requests } = await readerAnswering(...pages);
   expect(await reader.list('runs/')).toEqual(['runs/a', 'runs/b +', 'runs/c']);
-  expect(new URL(requests[1].url, 'http://s3').searchParams.get('start-after')).toBe('runs/b +');
+  const tokens = requests.map(({ url }) => new URL(url, 'http://s3').searchParams.get('continuation-token'));
+  expect(tokens).toEqual([null, '1/+=', '2']);
 });
 
 it('tries again after throttling or a body that breaks off', async () => {
