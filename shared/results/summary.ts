@@ -4,6 +4,15 @@ export interface Notice {
   message: string;
   /** The columns that it is about. */
   columns?: string[];
+  /** Where a setting would settle it: what the user has to decide, and the choices. */
+  question?: string;
+  answers?: Answer[];
+}
+
+/** One way to settle a notice. Its settings are merged into the user's: lists are added to. */
+export interface Answer {
+  label: string;
+  settings: Record<string, unknown>;
 }
 
 /** An estimate with its 95% interval. */
@@ -35,7 +44,7 @@ export interface DataSummary {
   events: number;
   target: string;
   positive: string;
-  /** The outcome's other value. */
+  /** The outcome's other value; with follow-up, the commonest one that means censored. */
   negative: string;
   /** The column that says which rows are one patient's, where rows repeat or the user named it. */
   group: string | null;
@@ -43,6 +52,8 @@ export interface DataSummary {
   identifier: string | null;
   /** With `--time`: the column, and how many rows had ended in each way by the horizon. */
   followUp?: { time: string; horizon: number; events: number; competing: number; censored: number };
+  /** With `--time`: the outcome's values that rule the event out. */
+  competing?: string[];
   /** The columns given as `--site` and `--date`. */
   site?: string;
   date?: string;

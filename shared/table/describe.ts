@@ -13,15 +13,24 @@ export interface ReadCohort {
   dataHash: string;
 }
 
-function hashCohort({ fields, columns, outcome, groups }: Cohort): string {
+/** NaN has many bit patterns, and no value is infinite. */
+function withOneNaN(values: Float64Array): Float64Array {
+  return values.map((value) => (Number.isNaN(value) ? Infinity : value));
+}
+
+function hashCohort({ fields, columns, outcome, groups, followUp, sites, dates, baseline }: Cohort): string {
   const layout = fields.map((field) => [
     nameKey(field.name),
     field.kind === 'category' && namedLevels(field.levels).map(({ key }) => key),
   ]);
   const hash = createHash('sha256').update(JSON.stringify(layout));
-  // NaN has many bit patterns, and no value is infinite.
-  for (const column of columns) hash.update(column.map((value) => (Number.isNaN(value) ? Infinity : value)));
-  return hash.update(outcome).update(groups).digest('hex');
+  for (const column of columns) hash.update(withOneNaN(column));
+  hash.update(outcome).update(groups);
+  if (followUp) hash.update(followUp.time).update(followUp.ending);
+  if (sites) hash.update(JSON.stringify(sites.names)).update(sites.ofRow);
+  if (dates) hash.update(withOneNaN(dates));
+  if (baseline) hash.update(withOneNaN(baseline.scores));
+  return hash.digest('hex');
 }
 
 function countMissing(values: Float64Array): number {
@@ -30,7 +39,7 @@ function countMissing(values: Float64Array): number {
   return count;
 }
 
-export function describeCohort(
+export function summariseReading(
   cohort: Cohort,
   { excluded, ...facts }: Omit<DataSummary, 'rows' | 'events' | 'predictors'>,
   warnings: Notice[],

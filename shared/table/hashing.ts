@@ -1,31 +1,27 @@
+import { mix32 } from '../core/random.ts';
+
 /** Hashes are whole numbers below this, so that the sum of two is still exact in a double. */
 export const HASH_RANGE = 2 ** 52;
 
 const double = new Float64Array(1);
 const halves = new Uint32Array(double.buffer);
 
-function mix(value: number): number {
-  let mixed = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
-  mixed = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
-  return (mixed ^ (mixed >>> 16)) >>> 0;
-}
-
 function join(high: number, low: number): number {
-  return (mix(high) >>> 12) * 2 ** 32 + mix(low);
+  return (mix32(high) >>> 12) * 2 ** 32 + mix32(low);
 }
 
 export function hashText(text: string): number {
   let [high, low] = [0x811c9dc5, 0x9e3779b9];
   for (let at = 0; at < text.length; at++) {
     high = Math.imul(high ^ text.charCodeAt(at), 0x01000193);
-    low = mix(low + text.charCodeAt(at));
+    low = mix32(low + text.charCodeAt(at));
   }
   return join(high, low);
 }
 
 /** A hash of two whole numbers below 2³². */
 export function hashPair(first: number, second: number): number {
-  return join(mix(first + 0x9e3779b9) ^ second, mix(second + 0x7f4a7c15) + first);
+  return join(mix32(first + 0x9e3779b9) ^ second, mix32(second + 0x7f4a7c15) + first);
 }
 
 export interface Tally {
@@ -45,7 +41,7 @@ export function tally(values: ArrayLike<number>): Tally {
   for (let item = 0; item < values.length; item++) {
     const value = values[item];
     double[0] = value;
-    let slot = Number.isNaN(value) ? 0 : mix(halves[0] ^ mix(halves[1])) & mask;
+    let slot = Number.isNaN(value) ? 0 : mix32(halves[0] ^ mix32(halves[1])) & mask;
     while (slots[slot] > 0 && !Object.is(values[firsts[slots[slot] - 1]], value)) slot = (slot + 1) & mask;
     if (slots[slot] === 0) {
       firsts[distinct] = item;

@@ -5,29 +5,33 @@ import { counted, quoted } from '../text/messages.ts';
 import { auditCohort } from './audit/audit.ts';
 import { findCopies } from './audit/copies.ts';
 import { groupNotices, groupsByOutcome, joinGroups } from './audit/groups.ts';
-import { chooseColumns, resolveChoices, settingsOfColumn } from './columns/choose.ts';
+import { outcomeViews } from './audit/sample.ts';
+import { chooseColumns, resolveChoices } from './columns/choose.ts';
 import { chooseIdentifier } from './columns/names.ts';
-import { findOutcomeColumn, type Outcome, takeOutcome } from './columns/outcome.ts';
+import { findOutcomeColumn, takeOutcome } from './columns/outcome.ts';
 import { readRawTable } from './columns/raw-table.ts';
+import { type Design, readDesign } from './columns/roles.ts';
 import { readStrata } from './columns/strata.ts';
-import { describeCohort, type ReadCohort } from './describe.ts';
+import { type ReadCohort, summariseReading } from './describe.ts';
 import type { TableSource } from './file/bytes.ts';
 import { type Limits, tableLimits } from './limits.ts';
-import type { ReadingSettings } from './settings.ts';
+import { type ReadingSettings, settingsOfColumn } from './settings.ts';
 
 export { readCohortAs } from './read-cohort-as.ts';
 export type { ReadCohort, TableSource };
 
 const DEFAULT_TARGET = 'stroke';
-const LEAST_PATIENTS = 10;
+const MIN_PATIENTS = 10;
 
-function checkEnoughPatients(groups: Int32Array, outcome: Outcome): void {
-  const [without, withEvent] = groupsByOutcome(groups, outcome.values);
-  if (Math.min(without, withEvent) >= LEAST_PATIENTS) return;
+function checkEnoughPatients(groups: Int32Array, { cohort, data }: Design): void {
+  const [known] = outcomeViews(cohort);
+  const [without, withEvent] = groupsByOutcome(groups, known);
+  if (Math.min(without, withEvent) >= MIN_PATIENTS) return;
   const [count, side] = withEvent <= without ? [withEvent, 'with'] : [without, 'without'];
-  const joined = without + withEvent < groups.length ? ', counting repeated and copied rows once' : '';
+  const period = data.followUp ? ` by ${data.followUp.horizon}` : '';
+  const joined = without + withEvent < known.rows.length ? ', counting repeated and copied rows once' : '';
   throw new InputError(
-    `${quoted([outcome.column.name])} has ${counted(count, 'patient')} ${side} the event (${quoted([outcome.positive])})${joined}; training needs at least ${LEAST_PATIENTS}. Add patients or choose another outcome.`,
+    `${quoted([data.target])} has ${counted(count, 'patient')} ${side} the event (${quoted([data.positive])})${period}${joined}; training needs at least ${MIN_PATIENTS}. Add patients or choose another ${data.followUp ? '--horizon' : 'outcome'}.`,
   );
 }
 
@@ -48,25 +52,25 @@ export async function readCohort(
   const choices = resolveChoices(table, settings, targetColumn);
   const outcome = takeOutcome(table, targetColumn, {
     positive: settings.positive,
+    competing: choices.roles.time && settings.competing,
     settings: settingsOfColumn(settings, target),
   });
+  const design = readDesign(table, outcome, choices.roles, settings);
   const rows = table.lines.length;
-  checkEnoughPatients(range(rows), outcome);
+  checkEnoughPatients(range(rows), design);
 
-  const { predictors, excluded, patients, notices } = chooseColumns(table, outcome, choices, settings);
+  const { predictors, excluded, patients, notices } = chooseColumns(table, design, choices, settings);
   const fields = predictors.map((predictor) => predictor.field);
   const columns = predictors.map((predictor) => predictor.values);
   const copies = findCopies(columns);
   const groups = joinGroups(rows, patients, copies);
-  checkEnoughPatients(groups, outcome);
+  checkEnoughPatients(groups, design);
 
-  const cohort: Cohort = { fields, columns, outcome: outcome.values, groups, ...readStrata(table, settings, fields) };
+  const cohort: Cohort = { fields, columns, ...design.cohort, groups, ...readStrata(table, settings, fields) };
   const kept = [...choices.kept].map((column) => column.name);
   const guessed = excluded.filter(({ reason }) => reason === 'identifier').map(({ name }) => name);
   const facts = {
-    target: targetColumn.name,
-    positive: outcome.positive,
-    negative: outcome.negative,
+    ...design.data,
     group: patients?.column.name ?? null,
     identifier:
       chooseIdentifier(
@@ -75,9 +79,9 @@ export async function readCohort(
       ) ?? null,
     excluded,
   };
-  return describeCohort(cohort, facts, [
+  return summariseReading(cohort, facts, [
     ...table.notices,
-    ...outcome.notices,
+    ...design.notices,
     ...notices,
     ...groupNotices(table.lines, patients, copies),
     ...auditCohort(cohort, { target: targetColumn.name, kept, copies }),

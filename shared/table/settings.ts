@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { nameKey } from './words.ts';
 
 const code = z.union([z.string(), z.number()]);
 
@@ -44,3 +45,8 @@ export const readingSettings = z.strictObject({
 });
 
 export type ReadingSettings = z.infer<typeof readingSettings>;
+
+export function settingsOfColumn(settings: ReadingSettings, name: string): ColumnSettings {
+  const key = nameKey(name);
+  return Object.entries(settings.columns).find(([other]) => nameKey(other) === key)?.[1] ?? {};
+}

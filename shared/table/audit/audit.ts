@@ -1,11 +1,11 @@
 import type { Cohort } from '../../core/cohort.ts';
-import { sum, take } from '../../core/numbers.ts';
+import { sum } from '../../core/numbers.ts';
 import type { Notice } from '../../results/summary.ts';
 import type { Copies } from './copies.ts';
 import { missingnessNotices } from './missingness.ts';
 import { oversamplingNotices } from './oversampling.ts';
-import { proxyNotices } from './proxies.ts';
-import { independentRows } from './sample.ts';
+import { createProxyFinder } from './proxies.ts';
+import { independentView, inView, outcomeViews } from './sample.ts';
 import { sampleSizeNotices } from './sample-size.ts';
 
 export interface AuditOptions {
@@ -17,17 +17,17 @@ export interface AuditOptions {
 
 /** What would make a model of this cohort look better than it is, or be worse than it looks. */
 export function auditCohort(cohort: Cohort, { target, kept, copies }: AuditOptions): Notice[] {
-  const rows = independentRows(cohort.groups, cohort.outcome);
-  const outcome = take(cohort.outcome, rows);
-  const suspects = cohort.fields.map((field, index) => {
-    const column = cohort.columns[index];
-    return { field, values: rows.length === column.length ? column : take(column, rows) };
-  });
+  const suspects = cohort.fields.map((field, index) => ({ field, values: cohort.columns[index] }));
   const unvouched = suspects.filter(({ field }) => !kept.includes(field.name));
+  const views = outcomeViews(cohort).map((view) => independentView(view, cohort.groups));
+  const [known] = views;
   return [
-    ...proxyNotices(unvouched, outcome, target),
+    ...unvouched.flatMap(createProxyFinder(views, target)),
     ...oversamplingNotices(cohort, copies),
-    ...missingnessNotices(suspects, outcome),
-    ...sampleSizeNotices(cohort.fields, rows.length, sum(outcome)),
+    ...missingnessNotices(
+      suspects.map((suspect) => inView(suspect, known)),
+      known.outcome,
+    ),
+    ...sampleSizeNotices(cohort.fields, known.rows.length, sum(known.outcome)),
   ];
 }

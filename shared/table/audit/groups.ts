@@ -4,6 +4,7 @@ import { counted, onLines, percent, quoted } from '../../text/messages.ts';
 import { tally } from '../hashing.ts';
 import type { Copies } from './copies.ts';
 import type { Patients } from './patients.ts';
+import type { View } from './sample.ts';
 
 /** Numbers the sets of rows that a patient or a copy links, in order of first appearance. */
 export function joinGroups(rows: number, patients?: Patients, copies?: Copies): Int32Array {
@@ -29,12 +30,13 @@ export function joinGroups(rows: number, patients?: Patients, copies?: Copies): 
 }
 
 /** How many groups have a row without the event, and how many have one with it. */
-export function groupsByOutcome(groups: Int32Array, outcome: Uint8Array): [without: number, withEvent: number] {
+export function groupsByOutcome(groups: Int32Array, { rows, outcome }: View): [without: number, withEvent: number] {
   const seen = [new Uint8Array(groups.length), new Uint8Array(groups.length)];
   const counts: [number, number] = [0, 0];
-  for (let row = 0; row < groups.length; row++) {
-    counts[outcome[row]] += 1 - seen[outcome[row]][groups[row]];
-    seen[outcome[row]][groups[row]] = 1;
+  for (let at = 0; at < rows.length; at++) {
+    const group = groups[rows[at]];
+    counts[outcome[at]] += 1 - seen[outcome[at]][group];
+    seen[outcome[at]][group] = 1;
   }
   return counts;
 }

@@ -1,7 +1,7 @@
 import type { Notice } from '../../results/summary.ts';
 import { listed, percent, quoted } from '../../text/messages.ts';
 import { gStatistic, splitBy } from './association.ts';
-import type { Suspect } from './proxies.ts';
+import type { Suspect } from './sample.ts';
 
 /** p = 0.001 for one column. The bar rises with the number of columns that have gaps. */
 const SIGNIFICANT_G = 10.83;

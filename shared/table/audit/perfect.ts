@@ -1,12 +1,12 @@
 import type { Notice } from '../../results/summary.ts';
 import { quoted, typed } from '../../text/messages.ts';
-import type { Predictor } from '../columns/predictor.ts';
+import type { Suspect } from './sample.ts';
 
 /** With fewer rows on a side, or in the average level, chance alone can separate the outcomes. */
 const LEAST_ROWS = 10;
 
 /** Whether the values, where there are any, or their absence tell every row's outcome. */
-export function predictsPerfectly({ field, values }: Predictor, outcome: Uint8Array): boolean {
+export function predictsPerfectly({ field, values }: Suspect, outcome: Uint8Array): boolean {
   const [lows, highs, filled] = [Infinity, -Infinity, 0].map((start) => [start, start]);
   const outcomesOfLevel = new Uint8Array(field.kind === 'category' ? field.levels.length : 0);
   let events = 0;

@@ -5,8 +5,9 @@ import type { Notice } from '../../results/summary.ts';
 import { percent, quoted, typed } from '../../text/messages.ts';
 import { nameWords } from '../columns/names.ts';
 import { tally } from '../hashing.ts';
+import { leaveOut, useAsPredictor } from '../questions.ts';
 import { aucError, DECISIVE_G, gStatistic, type Split, shareInside, splitBy } from './association.ts';
-import { sampleByOutcome } from './sample.ts';
+import { inView, type Suspect, sampleByOutcome, type View } from './sample.ts';
 
 /** Age alone reaches 0.84 for stroke, and few measurements made before an event do better. */
 const SUSPECT_AUC = 0.9;
@@ -89,11 +90,6 @@ function valueSplits(field: Field, values: Float64Array, outcome: Uint8Array): S
 
 const flipped = ({ inside, outside }: Split): Split => ({ inside: outside, outside: inside });
 
-export interface Suspect {
-  field: Field;
-  values: Float64Array;
-}
-
 /** A pattern that is too one-sided for a risk factor. */
 function patternDoubt({ field, values }: Suspect, outcome: Uint8Array, rarer: number): string | undefined {
   const shares = (split: Split): string =>
@@ -134,15 +130,30 @@ function strengthDoubt({ field, values }: Suspect, sample: Int32Array[], target:
   return isStrong(SUSPECT_AUC, ORDINARY_AUC) ? `${alone}, which few measurements made before an event do` : undefined;
 }
 
-/** Names the columns that may give the outcome away. No cut-off can be sure, so a person decides. */
-export function proxyNotices(suspects: Suspect[], outcome: Uint8Array, target: string): Notice[] {
-  const rarer = Number(2 * sum(outcome) <= outcome.length);
-  const sample = sampleByOutcome(outcome, AUC_SAMPLE);
-  return suspects.flatMap((suspect) => {
-    const doubt = strengthDoubt(suspect, sample, target) ?? patternDoubt(suspect, outcome, rarer);
+/** Names a column that may give the outcome away. No cut-off can be sure, so a person decides. */
+export function createProxyFinder(views: View[], target: string): (suspect: Suspect) => Notice[] {
+  const tests = views.map((view, index) => {
+    const { outcome } = view;
+    const rarer = Number(2 * sum(outcome) <= outcome.length);
+    // Age alone may well tell who will die of something else, so strength is judged at the horizon only.
+    const sample = index === 0 ? sampleByOutcome(outcome, AUC_SAMPLE) : undefined;
+    return (suspect: Suspect): string | undefined => {
+      const seen = inView(suspect, view);
+      return (sample && strengthDoubt(seen, sample, target)) ?? patternDoubt(seen, outcome, rarer);
+    };
+  });
+  return (suspect) => {
+    const doubt = tests.map((test) => test(suspect)).find(Boolean);
     if (!doubt) return [];
     const { name } = suspect.field;
-    const message = `${quoted([name])} ${doubt}. If it is known when the prediction is made, use --keep ${typed(name)}; if not, --ignore ${typed(name)}. Until then no model that uses it is served.`;
-    return [{ code: 'outcome-proxy', message, columns: [name] }];
-  });
+    return [
+      {
+        code: 'outcome-proxy',
+        message: `${quoted([name])} ${doubt}. If it is known when the prediction is made, use --keep ${typed(name)}; if not, --ignore ${typed(name)}. Until then no model that uses it is served.`,
+        columns: [name],
+        question: `Is ${quoted([name])} known when the prediction is made?`,
+        answers: [useAsPredictor(name, 'Yes, use it'), leaveOut(name, 'No, leave it out')],
+      },
+    ];
+  };
 }

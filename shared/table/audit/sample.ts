@@ -1,19 +1,56 @@
-import { range, where } from '../../core/numbers.ts';
+import { type Cohort, ENDING, type Field } from '../../core/cohort.ts';
+import { range, sum, take, where } from '../../core/numbers.ts';
 import { createRandom, sampleRows } from '../../core/random.ts';
+import { knownRows } from '../columns/follow-up.ts';
+
+const MIN_ROWS_OF_ENDING = 10;
+
+/** A predictor under suspicion. */
+export interface Suspect {
+  field: Field;
+  values: Float64Array;
+}
+
+/** Some rows, in order, with a yes or no for each. */
+export interface View {
+  rows: Int32Array;
+  outcome: Uint8Array;
+}
+
+/**
+ * What a column could give away. First comes the state at the horizon, of those for whom it is known. With follow-up,
+ * a column that was filled in afterwards tells how that ended, however late, so each ending is a view too.
+ */
+export function outcomeViews({ outcome, followUp }: Pick<Cohort, 'outcome' | 'followUp'>): View[] {
+  const rows = knownRows(outcome.length, followUp);
+  const atHorizon = { rows, outcome: take(outcome, rows) };
+  if (!followUp) return [atHorizon];
+  const endings = [ENDING.event, ENDING.competing].map((how) => ({
+    rows: range(outcome.length),
+    outcome: followUp.ending.map((ending) => Number(ending === how)),
+  }));
+  return [atHorizon, ...endings.filter((view) => sum(view.outcome) >= MIN_ROWS_OF_ENDING)];
+}
+
+export function inView({ field, values }: Suspect, { rows }: View): Suspect {
+  return { field, values: rows.length === values.length ? values : take(values, rows) };
+}
 
 /** Groups larger than this are hospitals or families, whose rows are still separate people. */
 export const MOST_ROWS_OF_A_PATIENT = 20;
 
 /** One row per patient and outcome, so that repeats do not pass for evidence. */
-export function independentRows(groups: Int32Array, outcome: Uint8Array): Int32Array {
+export function independentView(view: View, groups: Int32Array): View {
+  const { rows, outcome } = view;
   const seen = new Uint8Array(2 * groups.length);
-  const firsts = where(groups.length, (row) => {
-    const slot = 2 * groups[row] + outcome[row];
+  const firsts = where(rows.length, (at) => {
+    const slot = 2 * groups[rows[at]] + outcome[at];
     const isNew = seen[slot] === 0;
     seen[slot] = 1;
     return isNew;
   });
-  return firsts.length * MOST_ROWS_OF_A_PATIENT < groups.length ? range(groups.length) : firsts;
+  if (firsts.length * MOST_ROWS_OF_A_PATIENT < rows.length) return view;
+  return { rows: take(rows, firsts), outcome: take(outcome, firsts) };
 }
 
 /** At most `most` of the rows without the event, and of those with it. */

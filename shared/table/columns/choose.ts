@@ -3,26 +3,24 @@ import type { Notice } from '../../results/summary.ts';
 import { listed, quoted } from '../../text/messages.ts';
 import { couldIdentify, findPatients, findRepeatedPatients, type Patients } from '../audit/patients.ts';
 import { perfectProxyNotice, predictsPerfectly } from '../audit/perfect.ts';
-import type { ColumnSettings, ReadingSettings } from '../settings.ts';
-import { nameKey } from '../words.ts';
+import { inView, outcomeViews } from '../audit/sample.ts';
+import { type ReadingSettings, settingsOfColumn } from '../settings.ts';
 import type { Exclusion } from './kinds.ts';
 import { isIdentifierName } from './names.ts';
-import type { Outcome } from './outcome.ts';
 import { type Predictor, readPredictor } from './predictor.ts';
 import type { RawColumn } from './raw-column.ts';
 import { type RawTable, requireColumn } from './raw-table.ts';
+import { type Design, ROLE_NAMES, type Role, type Roles, resolveRoles, roleOf } from './roles.ts';
+
+export type Reason = Exclusion | (typeof ROLE_NAMES)[Role];
 
 /** The columns that the settings name. */
 export interface Choices {
   ignored: Set<RawColumn>;
   kept: Set<RawColumn>;
   pinned?: Set<RawColumn>;
-  group?: RawColumn;
-}
-
-export function settingsOfColumn(settings: ReadingSettings, name: string): ColumnSettings {
-  const key = nameKey(name);
-  return Object.entries(settings.columns).find(([other]) => nameKey(other) === key)?.[1] ?? {};
+  target: RawColumn;
+  roles: Roles;
 }
 
 /** A name that the file lacks is an error: a mistyped `ignore` would let a leak through. */
@@ -34,13 +32,21 @@ export function resolveChoices(table: RawTable, settings: ReadingSettings, targe
     ignored: resolve(settings.ignore, '--ignore'),
     kept: resolve(settings.keep, '--keep'),
     pinned: settings.predictors && resolve(settings.predictors, 'The "predictors" setting'),
-    group: settings.group === undefined ? undefined : requireColumn(table, settings.group, '--group'),
+    target,
+    roles: resolveRoles(table, settings, target),
   };
   const both = [...choices.kept].filter((column) => choices.ignored.has(column)).map((column) => column.name);
   if (both.length > 0) throw new InputError(`${quoted(both)} is both kept and ignored. Take it out of one of the two.`);
-  if (choices.group === target || choices.pinned?.has(target)) {
+  if (choices.pinned?.has(target)) {
     throw new InputError(
-      `${quoted([target.name])} is the outcome, so it can be neither a predictor nor the group. Name another column.`,
+      `${quoted([target.name])} is the outcome, so it cannot be a predictor. Take it out of "predictors".`,
+    );
+  }
+  for (const role of ['time', 'site', 'date'] as const) {
+    const column = choices.roles[role];
+    if (!column || !choices.kept.has(column)) continue;
+    throw new InputError(
+      `${quoted([column.name])} is given as --${role}, so it cannot be a predictor. Take it out of --keep.`,
     );
   }
   return choices;
@@ -52,23 +58,25 @@ function chooseColumn(
   table: RawTable,
   choices: Choices,
   settings: ReadingSettings,
-): Predictor | Exclusion {
-  const { ignored, kept, pinned, group } = choices;
+): Predictor | Reason {
+  const { ignored, kept, pinned, roles } = choices;
   const wanted = kept.has(column) || Boolean(pinned?.has(column));
+  const role = roleOf(column, roles);
+  const mayPredict = wanted && (role === 'group' || role === 'baseline');
+  if (role && !mayPredict) return ROLE_NAMES[role];
   if (ignored.has(column)) return 'ignored';
-  if (column === group && !wanted) return 'identifier';
   if (pinned && !pinned.has(column)) return 'not listed in predictors';
   return readPredictor(column, table.lines, settingsOfColumn(settings, column.name), wanted);
 }
 
 export interface Chosen {
   predictors: Predictor[];
-  excluded: { name: string; reason: Exclusion }[];
+  excluded: { name: string; reason: Reason }[];
   patients?: Patients;
   notices: Notice[];
 }
 
-const MAY_IDENTIFY: Exclusion[] = [
+const MAY_IDENTIFY: Reason[] = [
   'identifier',
   'name or contact details',
   'free text',
@@ -77,15 +85,16 @@ const MAY_IDENTIFY: Exclusion[] = [
   'not listed in predictors',
 ];
 
-type Fates = Map<RawColumn, Predictor | Exclusion>;
+type Fates = Map<RawColumn, Predictor | Reason>;
 
 /** Finds the column that repeats because patients do, and marks it as an identifier, whatever it was taken for. */
-function takeRepeatedPatients(fates: Fates, { kept, pinned }: Choices): Patients | undefined {
+function takeRepeatedPatients(fates: Fates, { kept, pinned, roles }: Choices): Patients | undefined {
   const values = new Map(
     [...fates].flatMap(([column, fate]) => (typeof fate === 'string' ? [] : [[column, fate.values] as const])),
   );
   const isVouched = (column: RawColumn): boolean => kept.has(column) || Boolean(pinned?.has(column));
   const candidates = [...fates].filter(([column, fate]) => {
+    if (roleOf(column, roles)) return false;
     if (isIdentifierName(column.name)) return true;
     if (typeof fate === 'string') return MAY_IDENTIFY.includes(fate);
     return !isVouched(column) && couldIdentify(fate.values);
@@ -100,17 +109,19 @@ function takeRepeatedPatients(fates: Fates, { kept, pinned }: Choices): Patients
 }
 
 /** Decides the fate of every column but the outcome. */
-export function chooseColumns(table: RawTable, outcome: Outcome, choices: Choices, settings: ReadingSettings): Chosen {
-  const others = table.columns.filter((column) => column !== outcome.column);
+export function chooseColumns(table: RawTable, design: Design, choices: Choices, settings: ReadingSettings): Chosen {
+  const others = table.columns.filter((column) => column !== choices.target);
   const fates: Fates = new Map(others.map((column) => [column, chooseColumn(column, table, choices, settings)]));
-  const patients = choices.group ? findPatients(choices.group) : takeRepeatedPatients(fates, choices);
+  const { group } = choices.roles;
+  const views = outcomeViews(design.cohort);
+  const patients = group ? findPatients(group) : takeRepeatedPatients(fates, choices);
   const { predictors, excluded, notices }: Chosen = { predictors: [], excluded: [], notices: [] };
   for (const [column, fate] of fates) {
     const { name } = column;
     if (typeof fate === 'string') {
       excluded.push({ name, reason: fate });
       if (choices.pinned?.has(column) && fate !== 'ignored') notices.push(unusableNotice(name, fate));
-    } else if (!choices.kept.has(column) && predictsPerfectly(fate, outcome.values)) {
+    } else if (!choices.kept.has(column) && views.some((view) => predictsPerfectly(inView(fate, view), view.outcome))) {
       excluded.push({ name, reason: 'gives the outcome away' });
       notices.push(perfectProxyNotice(name));
     } else {
@@ -121,11 +132,11 @@ export function chooseColumns(table: RawTable, outcome: Outcome, choices: Choice
   if (predictors.length > 0) return { predictors, excluded, patients, notices };
   const reasons = listed(excluded.map(({ name, reason }) => `${quoted([name])} (${reason})`));
   throw new InputError(
-    `No column is left to predict ${quoted([outcome.column.name])} from${reasons && `: ${reasons}`}. Add predictors, or use --keep.`,
+    `No column is left to predict ${quoted([choices.target.name])} from${reasons && `: ${reasons}`}. Add predictors, or use --keep.`,
   );
 }
 
-function unusableNotice(name: string, reason: Exclusion): Notice {
+function unusableNotice(name: string, reason: Reason): Notice {
   const message = `${quoted([name])} is listed in "predictors", but was left out (${reason}). Check the export.`;
   return { code: 'unusable-column', message, columns: [name] };
 }

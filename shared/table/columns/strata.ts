@@ -1,8 +1,7 @@
 import type { Cohort, Field } from '../../core/cohort.ts';
 import { InputError } from '../../core/errors.ts';
 import { quoted } from '../../text/messages.ts';
-import type { ReadingSettings } from '../settings.ts';
-import { settingsOfColumn } from './choose.ts';
+import { type ReadingSettings, settingsOfColumn } from '../settings.ts';
 import { readPredictor } from './predictor.ts';
 import { findColumn, type RawTable, requireColumn } from './raw-table.ts';
 

@@ -1,0 +1,124 @@
+import type { Cohort, FollowUp } from '../../core/cohort.ts';
+import { InputError } from '../../core/errors.ts';
+import type { DataSummary, Notice } from '../../results/summary.ts';
+import { quoted, typed } from '../../text/messages.ts';
+import { type ReadingSettings, settingsOfColumn } from '../settings.ts';
+import { levelKey } from '../values.ts';
+import { isFlag } from '../words.ts';
+import { checkFollowUpSettings, eventsByHorizon, readFollowUp, summariseFollowUp } from './follow-up.ts';
+import type { Outcome } from './outcome.ts';
+import { readPredictor } from './predictor.ts';
+import type { RawColumn } from './raw-column.ts';
+import { type RawTable, requireColumn } from './raw-table.ts';
+
+/** The options that give a column a part other than predictor, and what `excluded` calls such a column. */
+export const ROLE_NAMES = {
+  time: 'follow-up time',
+  site: 'site',
+  date: 'date',
+  baseline: 'existing score',
+  group: 'identifier',
+} as const;
+
+export type Role = keyof typeof ROLE_NAMES;
+export type Roles = Partial<Record<Role, RawColumn>>;
+
+const UNRECORDED_SITE = '(not recorded)';
+/** With smaller sites, the column is more likely a patient's identifier, which a report must not list. */
+const MIN_MEAN_ROWS_OF_SITE = 4;
+
+export function roleOf(column: RawColumn, roles: Roles): Role | undefined {
+  return (Object.keys(roles) as Role[]).find((role) => roles[role] === column);
+}
+
+export function resolveRoles(table: RawTable, settings: ReadingSettings, target: RawColumn): Roles {
+  checkFollowUpSettings(settings);
+  const roles: Roles = {};
+  for (const role of Object.keys(ROLE_NAMES) as Role[]) {
+    const name = settings[role];
+    if (name === undefined) continue;
+    const column = requireColumn(table, name, `--${role}`);
+    const earlier = column === target ? 'target' : roleOf(column, roles);
+    // Before --site, this was the way to hold out whole sites.
+    if (earlier === 'site' && role === 'group') continue;
+    if (earlier) {
+      throw new InputError(`${quoted([column.name])} cannot be both --${earlier} and --${role}. Name another column.`);
+    }
+    roles[role] = column;
+  }
+  return roles;
+}
+
+function readSites(column: RawColumn, lines: Int32Array, settings: ReadingSettings): Cohort['sites'] {
+  const { missing, levels } = settingsOfColumn(settings, column.name);
+  const read = readPredictor(column, lines, { kind: 'category', missing, levels }, true);
+  const name = quoted([column.name]);
+  if (read === 'empty' || read === 'constant') {
+    throw new InputError(
+      `${name} names ${read === 'empty' ? 'no' : 'only one'} site, and --site needs at least two, to hold one out. Leave --site out, or add patients from other sites.`,
+    );
+  }
+  if (
+    typeof read === 'string' ||
+    read.field.kind !== 'category' ||
+    read.field.levels.length * MIN_MEAN_ROWS_OF_SITE > lines.length
+  ) {
+    throw new InputError(
+      `${name} has too many different values to be a column of sites. Give --site a column of hospitals or regions; if this one identifies the patient, use --group ${typed(column.name)}.`,
+    );
+  }
+  const { field, values } = read;
+  const names = values.includes(Number.NaN) ? [...field.levels, UNRECORDED_SITE] : field.levels;
+  return { names, ofRow: Int32Array.from(values, (site) => (Number.isNaN(site) ? field.levels.length : site)) };
+}
+
+function readBaseline(
+  column: RawColumn,
+  lines: Int32Array,
+  settings: ReadingSettings,
+  notices: Notice[],
+): Cohort['baseline'] {
+  const read = readPredictor(column, lines, settingsOfColumn(settings, column.name), true);
+  const isWords =
+    typeof read === 'string' ||
+    (read.field.kind === 'category' && !isFlag(read.field.levels.map((level) => levelKey(level))));
+  if (isWords) {
+    const fault = read === 'empty' || read === 'constant' ? `is ${read}` : 'does not hold numbers';
+    throw new InputError(
+      `The existing score ${quoted([column.name])} ${fault}. Give --baseline a column of numbers that are higher for worse.`,
+    );
+  }
+  notices.push(...read.notices);
+  return { name: column.name, scores: read.values };
+}
+
+/** What the outcome and the columns with a role add to a cohort and to its summary. */
+export interface Design {
+  cohort: Pick<Cohort, 'outcome' | 'followUp' | 'sites' | 'dates' | 'baseline'>;
+  data: Pick<DataSummary, 'target' | 'positive' | 'negative' | 'followUp' | 'competing' | 'site' | 'date'>;
+  notices: Notice[];
+}
+
+export function readDesign(table: RawTable, outcome: Outcome, roles: Roles, settings: ReadingSettings): Design {
+  const { lines } = table;
+  const { time, site, baseline } = roles;
+  const { cohort, data, notices }: Design = {
+    cohort: { outcome: outcome.endings },
+    data: { target: outcome.column.name, positive: outcome.positive, negative: outcome.negative },
+    notices: [...outcome.notices],
+  };
+  if (time && settings.horizon !== undefined) {
+    const known = { ending: outcome.endings, horizon: settings.horizon };
+    const followUp: FollowUp = readFollowUp(time, lines, settingsOfColumn(settings, time.name), known);
+    cohort.followUp = followUp;
+    cohort.outcome = eventsByHorizon(followUp);
+    data.followUp = summariseFollowUp(followUp, time.name);
+    data.competing = outcome.competing;
+  }
+  if (site) {
+    cohort.sites = readSites(site, lines, settings);
+    data.site = site.name;
+  }
+  if (baseline) cohort.baseline = readBaseline(baseline, lines, settings, notices);
+  return { cohort, data, notices };
+}
