@@ -1,9 +1,13 @@
 import { Command } from 'commander';
-import { jsonOption, settingsOptions, storeOptions } from '../options.ts';
+import { jsonOption, lazy, SETTING_FLAG_NAMES, settingsOptions, storeOptions } from '../options.ts';
 
 export const inspect: Command = new Command('inspect')
   .description('show how a table is read and what the audit finds, without training')
   .argument('<file>', 'the table: a row per patient, with a yes/no outcome')
-  .action(async (file, options) => (await import('../inspect/run.ts')).runInspect(file, options));
+  .action(lazy(() => import('../inspect/run.ts')));
 
-for (const addOptions of [settingsOptions, storeOptions, jsonOption]) addOptions(inspect);
+settingsOptions(
+  inspect,
+  SETTING_FLAG_NAMES.filter((flag) => flag !== 'simple' && flag !== 'seed'),
+);
+for (const addOptions of [storeOptions, jsonOption]) addOptions(inspect);

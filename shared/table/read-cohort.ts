@@ -9,7 +9,7 @@ import { outcomeViews } from './audit/sample.ts';
 import { chooseColumns, resolveChoices } from './columns/choose.ts';
 import { chooseIdentifier } from './columns/names.ts';
 import { findOutcomeColumn, takeOutcome } from './columns/outcome.ts';
-import { readRawTable } from './columns/raw-table.ts';
+import { type RawTable, readRawTable } from './columns/raw-table.ts';
 import { type Design, readDesign } from './columns/roles.ts';
 import { readStrata } from './columns/strata.ts';
 import { type ReadCohort, summariseReading } from './describe.ts';
@@ -35,19 +35,19 @@ function checkEnoughPatients(groups: Int32Array, { cohort, data }: Design): void
   );
 }
 
-/** Reads and audits a table for training. Whatever the user must fix is an `InputError`. */
-export async function readCohort(
-  source: TableSource,
-  settings: ReadingSettings,
-  limits: Limits = tableLimits(),
-): Promise<ReadCohort> {
-  const target = settings.target ?? DEFAULT_TARGET;
-  const table = await readRawTable(source, {
-    wanted: [target],
+/** A training table's cells, before any column has a meaning. */
+export function readTable(source: TableSource, settings: ReadingSettings, limits = tableLimits()): Promise<RawTable> {
+  return readRawTable(source, {
+    wanted: [settings.target ?? DEFAULT_TARGET],
     limits,
     decimal: settings.decimal,
     unitOf: (name, found) => settingsOfColumn(settings, name).unit ?? found,
   });
+}
+
+/** Types and audits the cells. The table loses its rows without an outcome. */
+export function cohortOf(table: RawTable, settings: ReadingSettings): ReadCohort {
+  const target = settings.target ?? DEFAULT_TARGET;
   const targetColumn = findOutcomeColumn(table, target);
   const choices = resolveChoices(table, settings, targetColumn);
   const outcome = takeOutcome(table, targetColumn, {
@@ -86,4 +86,9 @@ export async function readCohort(
     ...groupNotices(table.lines, patients, copies),
     ...auditCohort(cohort, { target: targetColumn.name, kept, copies }),
   ]);
+}
+
+/** Reads and audits a table for training. Whatever the user must fix is an `InputError`. */
+export async function readCohort(source: TableSource, settings: ReadingSettings, limits?: Limits): Promise<ReadCohort> {
+  return cohortOf(await readTable(source, settings, limits), settings);
 }

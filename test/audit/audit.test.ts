@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { createRandom } from '../../shared/core/random.ts';
 import { rileyCriteria } from '../../shared/table/audit/sample-size.ts';
-import { doubted, groupCount, patients, read, reasonFor, sample, warning, withColumns } from './support.ts';
+import { doubted, groupCount, patients, read, reasonFor, sample, warning, withColumns } from '../table/support.ts';
 
 const random = createRandom(1, 'audit test');
 const chance = (probability) => Number(random.float() < probability);

@@ -2,7 +2,17 @@ import { describe, expect, it } from 'vitest';
 import { createRandom } from '../../shared/core/random.ts';
 import { readCohortAs } from '../../shared/table/read-cohort.ts';
 import { readingSettings } from '../../shared/table/settings.ts';
-import { csvOf, doubted, groupCount, read, reasonFor, refusal, sourceOf, warning, withColumns } from './support.ts';
+import {
+  csvOf,
+  doubted,
+  groupCount,
+  read,
+  reasonFor,
+  refusal,
+  sourceOf,
+  warning,
+  withColumns,
+} from '../table/support.ts';
 
 /** Every 12 rows repeat these endings, so the counts by a horizon of 5 can be worked out by hand. */
 const ENDINGS = [
