@@ -7,7 +7,7 @@ const LAYERS = [
   ['shared/results', 'shared/sample'],
   ['shared/kernels', 'shared/text'],
   ['shared/learners', 'shared/splits'],
-  ['shared/outcome'],
+  ['shared/outcome', 'shared/units'],
   ['shared/table'],
   ['shared/prepare', 'shared/resample', 'shared/select'],
   ['shared/ensemble', 'shared/store'],

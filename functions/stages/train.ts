@@ -1,4 +1,4 @@
-import { trainMember } from '../../shared/pipeline/member-stage.ts';
+import { trainFoldMember } from '../../shared/pipeline/member-stage.ts';
 import { position, runEvent, stageHandler } from '../stage-handler.ts';
 
-export const handler = stageHandler('train', runEvent.extend({ member: position }), trainMember);
+export const handler = stageHandler('train', runEvent.extend({ member: position }), trainFoldMember);

@@ -63,18 +63,21 @@ export function patientCells(x: Matrix, patients: Int32Array, features: Int32Arr
 }
 
 /** One row for each cell: the mean of the given features. */
-export function cellMeans(x: Matrix, cells: Int32Array[], features: Int32Array): Matrix {
+export function cellMeans(x: Matrix, cells: Int32Array[], features: Int32Array, weights?: Float64Array): Matrix {
   const means = createMatrix(cells.length, features.length);
   const { values, width } = x;
   const totals = new Float64Array(features.length);
   cells.forEach((rows, cell) => {
     totals.fill(0);
+    let mass = 0;
     for (let at = 0; at < rows.length; at++) {
       const start = rows[at] * width;
-      for (let index = 0; index < totals.length; index++) totals[index] += values[start + features[index]];
+      const weight = weights ? weights[rows[at]] : 1;
+      mass += weight;
+      for (let index = 0; index < totals.length; index++) totals[index] += weight * values[start + features[index]];
     }
     for (let index = 0; index < totals.length; index++)
-      means.values[cell * totals.length + index] = totals[index] / rows.length;
+      means.values[cell * totals.length + index] = totals[index] / mass;
   });
   return means;
 }

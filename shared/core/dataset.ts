@@ -1,6 +1,6 @@
 import type { Matrix } from './matrix.ts';
-import { range, sum, take, where } from './numbers.ts';
-import { type Target, unweighted } from './target.ts';
+import { range, take, where } from './numbers.ts';
+import { classWeights, type Target, targetRows, unweighted } from './target.ts';
 
 /** One original column, as features. */
 export interface Column {
@@ -24,16 +24,15 @@ export interface Dataset extends Target {
   groups: Int32Array;
   /** Two real rows for each synthetic one. */
   parents: Int32Array;
-  /** How much an event counts against a non-event, for learners that take the resampled rows. */
-  eventWeight?: number;
+  /** Whether a resampler has run. A view of the resampled rows then weighs its classes evenly. */
+  isEvened?: boolean;
 }
 
-/** The part of a dataset that one fit may learn from. */
-export interface DatasetView {
+/** The part of a dataset that one fit may learn from. Its target has one entry for each of `rows`. */
+export interface DatasetView extends Target {
   data: Dataset;
   rows: Int32Array;
   features: Int32Array;
-  eventWeight: number;
 }
 
 export interface ViewOptions {
@@ -41,32 +40,52 @@ export interface ViewOptions {
   rows?: Int32Array;
   /** Default: all. */
   columns?: ArrayLike<number>;
-  /** Whether to take synthetic rows and the event weight too. */
+  /** Whether to take synthetic rows too, and even out the classes. */
   resampled?: boolean;
 }
 
-/** A synthetic row joins only where both of its parents do. Otherwise it would carry a held-out patient into training. */
-export function viewOf(data: Dataset, options: ViewOptions = {}): DatasetView {
-  const realRows = data.groups.length;
-  const { rows = range(realRows), columns = range(data.columns.length), resampled = false } = options;
-  const features = Int32Array.from(Array.from(columns).flatMap((column) => data.columns[column].features));
-  if (!resampled) return { data, rows, features, eventWeight: 1 };
-  const isTraining = new Uint8Array(realRows);
+/** The real rows, and each synthetic row whose parents are both among them: any other would carry a held-out patient. */
+function withChildren({ x, parents, groups }: Dataset, rows: Int32Array): Int32Array {
+  const isTraining = new Uint8Array(groups.length);
   for (let index = 0; index < rows.length; index++) isTraining[rows[index]] = 1;
-  const { parents } = data;
-  const withChildren = where(data.x.rows, (row) => {
-    const child = 2 * (row - realRows);
+  return where(x.rows, (row) => {
+    const child = 2 * (row - groups.length);
     return (child < 0 ? isTraining[row] : isTraining[parents[child]] & isTraining[parents[child + 1]]) === 1;
   });
-  // A fold keeps a smaller share of the synthetic rows than of the real ones. Were the balance left to tilt, a fold's
-  // scores would run lower than the final fit's, and calibrating on them would inflate every risk.
-  const tilt = oddsOf(data.outcome) / oddsOf(take(data.outcome, withChildren));
-  return { data, rows: withChildren, features, eventWeight: (data.eventWeight ?? 1) * (parents.length > 0 ? tilt : 1) };
 }
 
-function oddsOf(outcome: Uint8Array): number {
-  const events = sum(outcome);
-  return (events + 0.5) / (outcome.length - events + 0.5);
+/**
+ * A fold keeps a smaller share of the synthetic rows than of the real ones. Were the balance left to tilt, a fold's
+ * scores would run lower than the final fit's, and calibrating on them would inflate every risk.
+ */
+function evenWeights(target: Target): Float64Array {
+  const [others, events] = classWeights(target);
+  const tilt = (others + 0.5) / (events + 0.5);
+  return target.weight.map((weight, row) => (target.outcome[row] ? weight * tilt : weight));
+}
+
+/** Rows of weight 0 are in no view. */
+export function viewOf(data: Dataset, options: ViewOptions = {}): DatasetView {
+  const { rows: given = range(data.groups.length), columns = range(data.columns.length), resampled = false } = options;
+  const features = Int32Array.from(Array.from(columns).flatMap((column) => data.columns[column].features));
+  const real = take(
+    given,
+    where(given.length, (index) => data.weight[given[index]] > 0),
+  );
+  const rows = resampled ? withChildren(data, real) : real;
+  const target = targetRows(data, rows);
+  const weight = resampled && data.isEvened ? evenWeights(target) : target.weight;
+  return { data, rows, features, outcome: target.outcome, weight };
+}
+
+/** Some of a view's rows, by their places in it. */
+export function narrowView(view: DatasetView, places: Int32Array): DatasetView {
+  return { ...view, rows: take(view.rows, places), ...targetRows(view, places) };
+}
+
+/** The target of the real rows. */
+export function realTarget({ outcome, weight, groups }: Dataset): Target {
+  return { outcome: outcome.subarray(0, groups.length), weight: weight.subarray(0, groups.length) };
 }
 
 /** A dataset of independent, complete rows, in which each feature is a number column of its own. */
@@ -78,7 +97,6 @@ export function plainDataset(x: Matrix, outcome: Uint8Array): Dataset {
     columns: Array.from({ length: x.width }, (_, feature) => ({ features: [feature], kind: 'number' })),
     groups: range(x.rows),
     parents: new Int32Array(0),
-    eventWeight: 1,
   };
 }
 

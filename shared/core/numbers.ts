@@ -87,3 +87,9 @@ export function nearestPlace(sorted: ArrayLike<number>, value: number): number {
 export function nearestOf(sorted: ArrayLike<number>, value: number): number {
   return sorted[nearestPlace(sorted, value)];
 }
+
+export function countMissing(values: ArrayLike<number>): number {
+  let missing = 0;
+  for (let index = 0; index < values.length; index++) missing += Number(Number.isNaN(values[index]));
+  return missing;
+}

@@ -1,4 +1,5 @@
 import { logit, mean, sigmoid, sum } from '../core/numbers.ts';
+import type { Target } from '../core/target.ts';
 
 // A normal prior that draws each weight towards its member's prior share. Members agree closely, so without it a small
 // cohort would hand all the weight to whichever was luckiest, or was flattered by the selection of its columns.
@@ -12,18 +13,21 @@ export interface Stacked {
 }
 
 /** Logistic regression on the members' log-odds, with no weight below 0. */
-export function fitStacker(outcome: Uint8Array, members: Stacked[]): { intercept: number; weights: number[] } {
+export function fitStacker(
+  { outcome, weight: rowWeights }: Target,
+  members: Stacked[],
+): { intercept: number; weights: number[] } {
   const logOdds = members.map((member) => member.logOdds);
   const priors = members.map(({ priorWeight = 0 }) => priorWeight);
   const shares = priors.map((prior) => (sum(priors) > 0 ? prior / sum(priors) : 1 / priors.length));
   // Centred columns keep the intercept apart from the weights, which coordinate descent needs.
-  const centres = logOdds.map((column) => mean(column));
+  const centres = logOdds.map((column) => mean(column, rowWeights));
   const columns = [
     new Float64Array(outcome.length).fill(1),
     ...logOdds.map((column, member) => column.map((value) => value - centres[member])),
   ];
   const size = columns.length;
-  const weights = [logOdds.length ? mean(centres) : logit(mean(outcome)), ...shares];
+  const weights = [logOdds.length ? mean(centres) : logit(mean(outcome, rowWeights)), ...shares];
   for (let step = 0; step < MAX_NEWTON_STEPS; step++) {
     const gradient = weights.map((weight, index) => (index ? PRIOR_PRECISION * (weight - shares[index - 1]) : 0));
     const hessian = weights.map((_, index) =>
@@ -34,8 +38,8 @@ export function fitStacker(outcome: Uint8Array, members: Stacked[]): { intercept
       for (let a = 0; a < size; a++) margin += weights[a] * columns[a][row];
       const risk = sigmoid(margin);
       for (let a = 0; a < size; a++) {
-        gradient[a] += (risk - outcome[row]) * columns[a][row];
-        const curve = risk * (1 - risk) * columns[a][row];
+        gradient[a] += rowWeights[row] * (risk - outcome[row]) * columns[a][row];
+        const curve = rowWeights[row] * risk * (1 - risk) * columns[a][row];
         for (let b = 0; b <= a; b++) hessian[a][b] += curve * columns[b][row];
       }
     }

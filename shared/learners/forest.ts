@@ -23,7 +23,7 @@ export const forest: Learner<ForestSettings> = {
     minLeaf: [1, 2, 3, 4],
     triesPerSplit: [2, 3, 4, 5, 6, 7, 8, 9, 10],
   }),
-  fit: (view, settings, random) => growForest(binView(view), settings, random, { eventWeight: view.eventWeight }),
+  fit: (view, settings, random) => growForest(binView(view), settings, random),
 };
 
 export const decisionTree: Learner<ForestSettings> = {

@@ -1,6 +1,7 @@
-import { byOutcome } from '../core/dataset.ts';
+import { byOutcome, type DatasetView, narrowView } from '../core/dataset.ts';
 import { matrixRows } from '../core/matrix.ts';
-import { logit, mean, standardDeviation } from '../core/numbers.ts';
+import { logit, mean, range, standardDeviation } from '../core/numbers.ts';
+import { eventRate } from '../core/target.ts';
 import type { Learner } from './learner.ts';
 import type { Quadratic } from './scoring/quadratic.ts';
 
@@ -15,18 +16,19 @@ export const naiveBayes: Learner<NaiveBayesSettings> = {
   learnsFrom: 'oversampled',
   // With scikit-learn's 1e-9, a flag that no event has would outvote every other column a million times over.
   defaults: { smoothing: 0.05 },
-  fit({ data, rows, features, eventWeight }, { smoothing }): Quadratic {
-    const moments = (of: Int32Array): { centre: number; variance: number }[] =>
+  fit(view, { smoothing }): Quadratic {
+    const { data, features, outcome } = view;
+    const moments = ({ rows, weight }: DatasetView): { centre: number; variance: number }[] =>
       Array.from(features, (feature) => {
-        const { values } = matrixRows(data.x, of, [feature]);
-        return { centre: mean(values), variance: standardDeviation(values) ** 2 };
+        const { values } = matrixRows(data.x, rows, [feature]);
+        return { centre: mean(values, weight), variance: standardDeviation(values, weight) ** 2 };
       });
-    const classes = byOutcome(rows, data.outcome);
-    const eventMass = classes[1].length * eventWeight;
-    const floor = smoothing * (Math.max(...moments(rows).map(({ variance }) => variance)) || 1);
+    const classes = byOutcome(range(outcome.length), outcome).map((places) => narrowView(view, places));
+    const floor = smoothing * (Math.max(...moments(view).map(({ variance }) => variance)) || 1);
     const [slopes, squares] = [new Float64Array(features.length), new Float64Array(features.length)];
-    let intercept = logit(eventMass / (eventMass + classes[0].length));
-    if (classes.some(({ length }) => length === 0)) return { kind: 'quadratic', intercept, features, slopes, squares };
+    let intercept = logit(eventRate(view));
+    if (classes.some(({ rows }) => rows.length === 0))
+      return { kind: 'quadratic', intercept, features, slopes, squares };
 
     // The terms of each log density, as a polynomial in the value.
     const [others, events] = classes.map((own) =>

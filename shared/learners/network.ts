@@ -1,6 +1,7 @@
-import type { DatasetView } from '../core/dataset.ts';
-import { logit, sigmoid, sum, take } from '../core/numbers.ts';
+import { type DatasetView, narrowView } from '../core/dataset.ts';
+import { logit, range, sigmoid } from '../core/numbers.ts';
 import { type Random, shuffle } from '../core/random.ts';
+import { eventRate } from '../core/target.ts';
 import type { Learner, PathStep } from './learner.ts';
 import { createPass, forward, layoutOf, type Network, scoreNetwork, WEIGHTS_PER_FILTER } from './scoring/network.ts';
 
@@ -32,22 +33,19 @@ function firstNetwork(view: DatasetView, { filters, hidden }: NetworkSettings, r
   for (let at = 0; at < dense; at += WEIGHTS_PER_FILTER) draw(at, at + taps, taps * (1 + filters));
   draw(dense, denseBias, view.features.length * filters + hidden);
   draw(output, outputBias, hidden + 1);
-  const events = sum(take(view.data.outcome, view.rows));
-  const eventMass = events * view.eventWeight;
-  weights[outputBias] = logit(eventMass / (eventMass + view.rows.length - events), 1e-6);
+  weights[outputBias] = logit(eventRate(view), 1e-6);
   return { ...shape, weights };
 }
 
 /** Adds the gradient of the view's summed, weighted log loss to `gradient`, by back-propagation. */
-export function addGradient(network: Network, { data, rows, eventWeight }: DatasetView, gradient: Float64Array): void {
+export function addGradient(network: Network, view: DatasetView, gradient: Float64Array): void {
   const { features, filters, hidden, weights } = network;
   const pass = createPass(network);
   const { layout, input, convolved, units } = pass;
   // Only the units that are on pass anything back.
   const [active, unitErrors] = [new Int32Array(hidden), new Float64Array(hidden)];
-  for (const row of rows) {
-    const outcome = data.outcome[row];
-    const error = (sigmoid(forward(network, data.x, row, pass)) - outcome) * (outcome ? eventWeight : 1);
+  for (const [index, row] of view.rows.entries()) {
+    const error = (sigmoid(forward(network, view.data.x, row, pass)) - view.outcome[index]) * view.weight[index];
     gradient[layout.outputBias] += error;
     let count = 0;
     for (let unit = 0; unit < hidden; unit++) {
@@ -55,7 +53,8 @@ export function addGradient(network: Network, { data, rows, eventWeight }: Datas
       gradient[layout.output + unit] += error * units[unit];
       active[count] = unit;
       unitErrors[count] = error * weights[layout.output + unit];
-      gradient[layout.denseBias + unit] += unitErrors[count++];
+      gradient[layout.denseBias + unit] += unitErrors[count];
+      count++;
     }
     for (let place = 0, slot = 0; place < features.length; place++) {
       for (let at = 0; at < filters * WEIGHTS_PER_FILTER; at += WEIGHTS_PER_FILTER, slot++) {
@@ -83,7 +82,7 @@ function startTraining(view: DatasetView, settings: NetworkSettings, random: Ran
   const network = firstNetwork(view, settings, random);
   const { weights } = network;
   const [gradient, means, squares] = [0, 1, 2].map(() => new Float64Array(weights.length));
-  const order = view.rows.slice();
+  const order = range(view.rows.length);
   let [step, next] = [0, order.length];
   return (steps) => {
     while (step < steps) {
@@ -92,9 +91,9 @@ function startTraining(view: DatasetView, settings: NetworkSettings, random: Ran
         shuffle(order, random);
         next = 0;
       }
-      const rows = order.subarray(next, next + batchSize);
+      const batch = narrowView(view, order.subarray(next, next + batchSize));
       next += batchSize;
-      addGradient(network, { ...view, rows }, gradient.fill(0));
+      addGradient(network, batch, gradient.fill(0));
       const rate = (learningRate * Math.sqrt(1 - SQUARE_MEMORY ** step)) / (1 - MEAN_MEMORY ** step);
       const kept = 1 - learningRate * weightDecay;
       for (let at = 0; at < weights.length; at++) {

@@ -1,5 +1,5 @@
 import { cellMeans, patientCells } from '../core/cells.ts';
-import { byOutcome, type DatasetView, onePerPatient } from '../core/dataset.ts';
+import { byOutcome, type DatasetView, narrowView, onePerPatient } from '../core/dataset.ts';
 import { type Matrix, matrixRows } from '../core/matrix.ts';
 import { range, standardDeviation } from '../core/numbers.ts';
 import { type Random, sampleRows } from '../core/random.ts';
@@ -71,7 +71,7 @@ export const svm: Learner<SvmSettings> = {
   learnsFrom: 'oversampled',
   defaults: { cost: 0.3, sharpness: 0.25, centres: 64, maxRows: 20_000 },
   fit(whole, settings, random): Kernel {
-    const view = { ...whole, rows: sampleRows(whole.rows, settings.maxRows, random) };
+    const view = narrowView(whole, sampleRows(range(whole.rows.length), settings.maxRows, random));
     const x = matrixRows(view.data.x, view.rows, view.features);
     const spread = standardDeviation(matrixRows(x, sampleRows(range(x.rows), ROWS_TO_SET_GAMMA, random)).values);
     const gamma = settings.sharpness / (x.width * (spread ** 2 || 1));

@@ -1,20 +1,20 @@
 import { type Cohort, cohortRows } from '../core/cohort.ts';
 import { byOutcome, type Dataset } from '../core/dataset.ts';
+import { take, where } from '../core/numbers.ts';
 import { createRandom, type Random, sampleRows } from '../core/random.ts';
+import { targetRows } from '../core/target.ts';
+import { targetOf } from '../outcome/target-of.ts';
 import type { Preparation } from '../prepare/preparation.ts';
 import { type PrepareOptions, prepare } from '../prepare/prepare.ts';
-import { assignFolds, splitFold } from '../splits/folds.ts';
+import type { Split } from '../splits/splits.ts';
 
-export interface FoldSettings extends Pick<PrepareOptions, 'impute' | 'useMissingness' | 'seed'> {
-  folds: number;
-}
+export type FoldSettings = Pick<PrepareOptions, 'impute' | 'useMissingness' | 'seed'>;
 
 export interface PreparedFold {
   preparation: Preparation;
   data: Dataset;
-  /** The cohort's rows that it learns from, and those that it is tested on. */
+  /** The cohort's rows that it learns from. */
   train: Int32Array;
-  test: Int32Array;
   /** What to add to log-odds learned on `train`, where that is a sample with a larger share of the rarer class. */
   offset: number;
   options: PrepareOptions;
@@ -22,10 +22,6 @@ export interface PreparedFold {
 
 /** Beyond this, more rows cost time and memory and no longer move a risk. */
 export const MAX_TRAINING_ROWS = 200_000;
-
-export function outerFolds({ outcome, groups }: Cohort, { folds, seed }: FoldSettings): Uint8Array {
-  return assignFolds(outcome, groups, folds, createRandom(seed, 'outer folds'));
-}
 
 /** Thins the commoner class first. */
 function limitRows(rows: Int32Array, outcome: Uint8Array, random: Random): { train: Int32Array; offset: number } {
@@ -43,17 +39,19 @@ function limitRows(rows: Int32Array, outcome: Uint8Array, random: Random): { tra
   };
 }
 
-/** Prepares one outer fold from its training rows alone. Fold number `settings.folds` is the served model's: all rows. */
-export function prepareOuterFold(cohort: Cohort, settings: FoldSettings, fold: number): PreparedFold {
-  const { train: available, test } = splitFold(outerFolds(cohort, settings), fold);
-  const random = createRandom(settings.seed, 'prepare', fold);
-  const { train, offset } = limitRows(available, cohort.outcome, random);
+/** Prepares one split from its training rows alone. `place` is its place among the splits. */
+export function prepareSplit(cohort: Cohort, split: Split, settings: FoldSettings, place: number): PreparedFold {
+  const whole = targetOf(cohort, split.train);
+  const known = where(split.train.length, (row) => whole.weight[row] > 0);
+  const random = createRandom(settings.seed, 'prepare', place);
+  const { train: places, offset } = limitRows(known, whole.outcome, random);
+  const train = take(split.train, places);
   const options: PrepareOptions = {
     impute: settings.impute,
     useMissingness: settings.useMissingness,
     seed: random.seed(),
     // A caller may leave out any field, but a fold's model only ever meets this cohort.
-    mayBeMissing: cohort.columns.map((column) => fold === settings.folds || column.some(Number.isNaN)),
+    mayBeMissing: cohort.columns.map((column) => split.kind === 'served' || column.some(Number.isNaN)),
   };
-  return { ...prepare(cohortRows(cohort, train), options), train, test, offset, options };
+  return { ...prepare(cohortRows(cohort, train), options, targetRows(whole, places)), train, offset, options };
 }

@@ -1,96 +1,79 @@
-import { type Cohort, cohortRows } from '../core/cohort.ts';
+import type { Cohort } from '../core/cohort.ts';
 import { sigmoid, take } from '../core/numbers.ts';
-import { type Combined, combine, thresholdFor } from '../ensemble/combine.ts';
-import { calibrated, risksOfScores, vote } from '../ensemble/ensemble.ts';
+import { calibrated, vote } from '../ensemble/ensemble.ts';
 import { score } from '../learners/fitted.ts';
-import type { PreparedFold } from '../method/fold.ts';
+import { type Assembled, assemble, type Learned, verdictOn } from '../method/assemble.ts';
+import { plainLogistic } from '../method/logistic.ts';
+import { membersOf } from '../method/roles.ts';
+import { stepsOf } from '../method/steps.ts';
 import { backgroundOf } from '../model/background.ts';
 import { prepareRows } from '../prepare/preparation.ts';
-import { narrowPreparation } from '../prepare/prepare.ts';
+import { artifacts, type FoldParts, type MemberResult, type ServedParts } from '../run/fold-artifacts.ts';
 import { handovers, type Work } from '../run/work.ts';
 import type { Settings } from '../settings/settings.ts';
-import { artifacts, BASELINE, type FoldScores, type MemberResult, type ServedParts } from './fold-artifacts.ts';
 
-interface FoldInputs {
+interface Fold extends Learned<MemberResult> {
+  place: number;
   settings: Settings;
   cohort: Cohort;
-  prepared: PreparedFold;
-  selected: number[];
-  members: (MemberResult & { name: string })[];
+  model: Assembled;
 }
 
-type Assembled = Combined & Pick<ServedParts, 'fields' | 'preparation'>;
-
-function assemble({ settings, cohort, prepared, selected, members }: FoldInputs): Assembled {
-  const combined = combine(prepared.data.outcome, members, { ...settings, offset: prepared.offset });
-  return {
-    ...combined,
-    fields: settings.compact ? selected : [...cohort.fields.keys()],
-    preparation: settings.compact
-      ? narrowPreparation(prepared.preparation, cohortRows(cohort, prepared.train), selected, prepared.options)
-      : prepared.preparation,
-    threshold: settings.threshold ?? combined.threshold,
+async function readFold(work: Work, settings: Settings, place: number): Promise<Fold> {
+  const cohort = await work.read(handovers.cohort);
+  const learned = {
+    prepared: await work.read(artifacts.prepared(place)),
+    members: await Promise.all(
+      membersOf(settings).map(async (name) => ({ name, ...(await work.read(artifacts.member(place, name))) })),
+    ),
+    only: settings.compact ? (await work.read(artifacts.selections))[place].columns : undefined,
   };
+  return { ...learned, place, settings, cohort, model: assemble(cohort, learned, settings) };
 }
 
-function servedParts(inputs: FoldInputs): ServedParts {
-  const { risks, members, ...parts } = assemble(inputs);
-  const background = backgroundOf(inputs.prepared.preparation, inputs.prepared.data, risks);
+function servedParts({ model, prepared }: Fold): ServedParts {
+  const { risks, members, ...parts } = model;
+  const background = backgroundOf(prepared.preparation, prepared.data, risks);
   return { ...parts, background, weights: members.map(({ weight }) => weight) };
 }
 
-function testFold(inputs: FoldInputs, baseline: MemberResult): FoldScores {
-  const { settings, cohort, prepared, members } = inputs;
-  const { fields, preparation, ensemble, threshold, members: standings } = assemble(inputs);
-  const { test, offset } = prepared;
-  const columns = cohort.columns.map((column) => take(column, test));
-  const everyField = prepareRows(prepared.preparation, columns);
-  const x = settings.compact
-    ? prepareRows(
-        preparation,
-        fields.map((field) => columns[field]),
-      )
-    : everyField;
+/** How each member, the stack and plain logistic regression do alone. */
+function partsOn(test: Int32Array, { place, settings, cohort, prepared, members, model }: Fold): FoldParts {
+  const x = prepareRows(
+    prepared.preparation,
+    cohort.columns.map((column) => take(column, test)),
+  );
   const scores = members.map(({ fitted }) => score(fitted, x));
-  const voters = ensemble.members.map(({ name }) => scores[settings.members.indexOf(name)]);
-  const toRisks = (logOdds: Float64Array): Float64Array => logOdds.map((value) => sigmoid(value + offset));
+  const voters = model.ensemble.members.map(({ name }) => scores[membersOf(settings).indexOf(name)]);
+  const toRisks = (logOdds: Float64Array): Float64Array => logOdds.map((value) => sigmoid(value + prepared.offset));
+  const asMember = (member: number, own: Float64Array): Float64Array =>
+    toRisks(own.map((value) => calibrated(model.members[member].calibration, value)));
+  const risks = scores.map((own, member) => asMember(member, own));
   return {
-    test,
-    risk: risksOfScores(ensemble, voters, test.length),
-    threshold,
-    logistic: {
-      risk: toRisks(score(baseline.fitted, everyField)),
-      threshold:
-        settings.threshold ?? thresholdFor(prepared.data.outcome, toRisks(baseline.outOfFold), settings.sensitivity),
-    },
-    stack: toRisks(vote(ensemble, voters, test.length).stack),
-    members: scores.map((own, member) => toRisks(own.map((value) => calibrated(standings[member].calibration, value)))),
+    logistic: plainLogistic(prepared, stepsOf(settings, place), settings, x),
+    stack: toRisks(vote(model.ensemble, voters, test.length).stack),
+    members: risks,
     stages: members.flatMap(({ name, without }, member) =>
       without.map(({ stage, fitted }) => ({
         stage,
         member: name,
-        with: scores[member],
-        without: score(fitted, everyField),
+        with: risks[member],
+        without: asMember(member, score(fitted, x)),
       })),
     ),
   };
 }
 
-/** Stacks one fold's members. An outer fold then scores its test rows, and the last fold becomes the model. */
-export async function combineFold(work: Work, { fold }: { fold: number }): Promise<void> {
+/** Stacks one split's members. It then scores its test rows, or becomes the served model. */
+export async function combineFold(work: Work, { fold: place }: { fold: number }): Promise<void> {
   const { settings } = await work.read(handovers.input);
-  const readInputs = async (): Promise<FoldInputs> => ({
-    settings,
-    cohort: await work.read(handovers.cohort),
-    prepared: await work.read(artifacts.prepared(fold)),
-    selected: (await work.read(artifacts.selections))[fold].columns,
-    members: await Promise.all(
-      settings.members.map(async (name) => ({ name, ...(await work.read(artifacts.member(fold, name))) })),
-    ),
+  const split = (await work.read(artifacts.splits))[place];
+  if (split.kind === 'served') {
+    return work.once(artifacts.served, async () => servedParts(await readFold(work, settings, place)));
+  }
+  await work.once(artifacts.scores(place), async () => {
+    const fold = await readFold(work, settings, place);
+    const verdict = verdictOn(fold.cohort, split.test, fold.model);
+    return split.kind === 'test' ? { ...verdict, parts: partsOn(split.test, fold) } : verdict;
   });
-  if (fold === settings.folds) await work.once(artifacts.served, async () => servedParts(await readInputs()));
-  else
-    await work.once(artifacts.scores(fold), async () =>
-      testFold(await readInputs(), await work.read(artifacts.member(fold, BASELINE))),
-    );
 }

@@ -1,11 +1,11 @@
 import { clamp } from '../core/numbers.ts';
+import { artifacts, memberTasks } from '../run/fold-artifacts.ts';
+import { MAX_BATCHES } from '../run/history-limit.ts';
 import { handovers, type Work } from '../run/work.ts';
 import { costOfMask } from '../select/fitness.ts';
 import { bestMask, continueSearch, type Search } from '../select/search.ts';
 import { columnsOf } from '../select/selector.ts';
-import { artifacts, foldNumbers, memberTasks } from './fold-artifacts.ts';
 
-export const MAX_BATCHES = 8;
 // The fitness table is capped, so a mask's cost grows with the root of its columns. A batch of this much work takes
 // tens of milliseconds: enough to be worth a task, and far from a Lambda's time limit.
 const WORK_PER_BATCH = 100;
@@ -33,9 +33,9 @@ export async function stepSelectors(
   work: Work,
   { round }: { round: number },
 ): Promise<{ batches: number[]; members: number[] }> {
-  const { settings } = await work.read(handovers.input);
+  const { settings, splits } = await work.read(handovers.input);
   const searches = await (round === 0
-    ? Promise.all(foldNumbers(settings).map((fold) => work.read(artifacts.firstSearch(fold))))
+    ? Promise.all(splits.map((_, fold) => work.read(artifacts.firstSearch(fold))))
     : searchesAfter(work, round - 1));
   const batches = intoBatches(searches);
   if (batches.length > 0) {
@@ -52,7 +52,7 @@ export async function stepSelectors(
       masksScored: search.scored.length,
     })),
   );
-  return { batches: [], members: [...memberTasks(settings).keys()] };
+  return { batches: [], members: [...memberTasks(settings, splits.length).keys()] };
 }
 
 export async function scoreMasks(work: Work, { round, batch }: { round: number; batch: number }): Promise<void> {

@@ -1,5 +1,4 @@
 import type { Dataset } from '../core/dataset.ts';
-import { sum } from '../core/numbers.ts';
 import type { Random } from '../core/random.ts';
 import { oversample, withAnyOther, withItself, withNeighbour } from './smote.ts';
 
@@ -10,6 +9,6 @@ export const RESAMPLERS: Record<string, Resampler> = {
   smote: (data, random) => oversample(data, withNeighbour, random),
   'random-pair': (data, random) => oversample(data, withAnyOther, random),
   copy: (data, random) => oversample(data, withItself, random),
-  weights: (data) => ({ ...data, eventWeight: data.outcome.length / Math.max(1, sum(data.outcome)) - 1 }),
+  weights: (data) => ({ ...data, isEvened: true }),
   none: (data) => data,
 };

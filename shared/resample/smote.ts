@@ -22,9 +22,9 @@ export const withNeighbour: Pairing = (rarer, random) => {
 };
 
 /**
- * Adds rows of the rarer class until the classes are even, each between two real ones. Categories come from the
- * nearer parent. Chawla's SMOTE-NC lets all neighbours vote, but then a row would depend on more than its two parents,
- * and could carry a held-out patient into an inner fold.
+ * Adds rows of the rarer class until the classes are even, each between two real ones, in its values and its weight.
+ * Categories come from the nearer parent. Chawla's SMOTE-NC lets all neighbours vote, but then a row would depend on more
+ * than its two parents, and could carry a held-out patient into an inner fold.
  */
 export function oversample(data: Dataset, pairing: Pairing, random: Random): Dataset {
   const { rows, width } = data.x;
@@ -36,6 +36,8 @@ export function oversample(data: Dataset, pairing: Pairing, random: Random): Dat
   x.values.set(data.x.values);
   const outcome = new Uint8Array(x.rows).fill(data.outcome[rarer[0]], rows);
   outcome.set(data.outcome);
+  const weight = new Float64Array(x.rows);
+  weight.set(data.weight);
   const parents = new Int32Array(2 * added);
   const rarerRows = matrixRows(data.x, rarer);
   const partnerOf = pairing(rarerRows, random);
@@ -46,7 +48,9 @@ export function oversample(data: Dataset, pairing: Pairing, random: Random): Dat
     shares[child] = random.float();
     parents[2 * child] = rarer[firsts[child]];
     parents[2 * child + 1] = rarer[seconds[child]];
+    const [from, to] = [data.weight[parents[2 * child]], data.weight[parents[2 * child + 1]]];
+    weight[rows + child] = from + shares[child] * (to - from);
   }
   blend(rarerRows, data.columns, { firsts, seconds, shares }, x.values.subarray(rows * width));
-  return { ...data, x, outcome, parents };
+  return { ...data, x, outcome, weight, parents, isEvened: true };
 }

@@ -1,26 +1,32 @@
-/** What nested cross-validation found. Every array has one entry per cohort row, from a model that never saw it. */
-export interface HeldOut {
+/** One entry per cohort row, from a model that never saw it. */
+export interface Verdicts {
   /** The outer fold that held each row out. */
   folds: Uint8Array;
   risk: Float64Array;
   /** Whether the risk reached the threshold that its own fold had set. */
   flagged: Uint8Array;
-  /** Further passes of the whole cross-validation, each on new folds. Empty where they would cost too much. */
-  repeats?: Verdicts[];
-  /** With `--date`: the latest `rows`, from the day `from` on, as a model of the earlier ones scored them. */
-  temporal?: { from: number; rows: Int32Array; risk: Float64Array; flagged: Uint8Array };
+}
+
+/** One pass of nested cross-validation. */
+export interface Pass extends Verdicts {
   /** Plain logistic regression on the same folds, with a threshold set in the same way. */
-  logistic: { risk: Float64Array; flagged: Uint8Array };
+  logistic: Verdicts;
   /** The stacker alone, before the vote. */
   stack: Float64Array;
   members: HeldOutMember[];
-  /** One member with and without a stage. The scores rank patients but are not calibrated. */
-  stages: { stage: 'resampling' | 'selection'; member: string; with: Float64Array; without: Float64Array }[];
-  /** One per outer fold, then the served model's. */
-  selections: Selection[];
 }
 
-export type Verdicts = Pick<HeldOut, 'folds' | 'risk' | 'flagged'>;
+/** The first pass, and all else that testing found. */
+export interface HeldOut extends Pass {
+  /** Further passes, each on new folds. Empty where they would cost too much. */
+  repeats?: Pass[];
+  /** With `--date`: the latest `rows`, from the day `from` on, as a model of the earlier ones scored them. */
+  temporal?: { from: number; rows: Int32Array; risk: Float64Array; flagged: Uint8Array };
+  /** One member with and without a stage. Both have that member's calibration, so `without` only ranks patients. */
+  stages: { stage: 'resampling' | 'selection'; member: string; with: Float64Array; without: Float64Array }[];
+  /** One per outer fold of the first pass, then the served model's. */
+  selections: Selection[];
+}
 
 export interface HeldOutMember {
   name: string;

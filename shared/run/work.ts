@@ -4,6 +4,7 @@ import type { Model, TrainedModel } from '../model/model.ts';
 import type { HeldOut } from '../results/held-out.ts';
 import type { Comparisons, DataSummary, Metrics, Notice } from '../results/summary.ts';
 import type { Settings } from '../settings/settings.ts';
+import type { Split } from '../splits/splits.ts';
 import { keys } from '../store/keys.ts';
 import type { Store } from '../store/store.ts';
 
@@ -23,6 +24,8 @@ export interface RunInput {
   warnings: Notice[];
   /** SHA-256 of the parsed table, however it was saved. */
   dataHash: string;
+  /** The splits, without their rows. */
+  splits: { kind: Split['kind']; pass?: number }[];
 }
 
 export interface Evaluated extends Comparisons {

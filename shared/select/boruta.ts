@@ -7,7 +7,7 @@ import { type Mask, maskOf, type Selector, shortlist } from './selector.ts';
 
 const SIGNIFICANCE = 0.05;
 // The best of fewer shadows than this is too easy to beat.
-const FEWEST_SHADOWS = 5;
+const MIN_SHADOWS = 5;
 // In deep trees, impurity falls most for whichever column has the most values, and a useful flag loses to the shadows.
 const FOREST: ForestSettings = {
   trees: 64,
@@ -47,6 +47,7 @@ function withShadows(binned: Binned, places: number[], firstShadow: number, rand
   return {
     features: range(places.length),
     outcome: binned.outcome,
+    weight: binned.weight,
     bins,
     bounds,
     binCounts: take(binned.binCounts, places),
@@ -58,7 +59,7 @@ function leadsOverShadows({ binned, featuresOfColumn }: FitnessTable, columns: n
   const real = columns.map((column) => featuresOfColumn[column]);
   // Rejected columns keep their shadows, or the bar would sink until the luckiest of the noise cleared it.
   const shadows = Array.from(
-    { length: Math.max(FEWEST_SHADOWS, featuresOfColumn.length) },
+    { length: Math.max(MIN_SHADOWS, featuresOfColumn.length) },
     (_, shadow) => featuresOfColumn[shadow % featuresOfColumn.length],
   );
   const all = [...real, ...shadows];

@@ -1,8 +1,9 @@
 import { byOutcome, type Dataset, onePerPatient, viewOf } from '../core/dataset.ts';
 import { fitLine } from '../core/line.ts';
 import { logLoss } from '../core/metrics.ts';
-import { clamp, logit, mean, range } from '../core/numbers.ts';
+import { clamp, logit, range } from '../core/numbers.ts';
 import { createRandom, type Random, sampleRows } from '../core/random.ts';
+import { eventRate } from '../core/target.ts';
 import { FULL_FOREST } from '../learners/forest.ts';
 import { type Binned, binView } from '../learners/trees/bins.ts';
 import { probeForest } from '../learners/trees/grow-forest.ts';
@@ -22,7 +23,7 @@ const COMMONER_PER_RARER = 4;
 export const MAX_FITNESS_PATIENTS = 3000;
 const TREES = 32;
 const BINS = 32;
-const LEAST_SHARE = 0.01;
+const MIN_SHARE = 0.01;
 
 /** The first paper's weighing of error against the share of columns. */
 export function maskCost(error: number, mask: Mask): number {
@@ -38,7 +39,7 @@ export function createFitnessTable(data: Dataset, random: Random): FitnessTable 
     clamp(COMMONER_PER_RARER * few.length, 400, MAX_FITNESS_PATIENTS - few.length),
     random,
   );
-  const view = { ...viewOf(data), rows: Int32Array.from([...few, ...many]), features: range(data.x.width) };
+  const view = { ...viewOf(data, { rows: Int32Array.from([...few, ...many]) }), features: range(data.x.width) };
   return {
     binned: binView(view, BINS),
     featuresOfColumn: data.columns.map(({ features }) => features),
@@ -51,7 +52,7 @@ export function createFitnessTable(data: Dataset, random: Random): FitnessTable 
  * nothing. Plain error would reward calling everyone healthy.
  */
 export function costOfMask({ binned, featuresOfColumn, seed }: FitnessTable, mask: Mask): number {
-  const { outcome } = binned;
+  const { outcome, weight } = binned;
   const usable = Int32Array.from(columnsOf(mask).flatMap((column) => featuresOfColumn[column]));
   const settings = {
     ...FULL_FOREST,
@@ -61,15 +62,16 @@ export function costOfMask({ binned, featuresOfColumn, seed }: FitnessTable, mas
     triesPerSplit: Math.ceil(Math.sqrt(usable.length)),
   };
   const { outOfBag } = probeForest(binned, settings, createRandom(seed), { usable });
-  const rate = clamp(mean(outcome), 1e-6, 1 - 1e-6);
+  const rate = clamp(eventRate(binned), 1e-6, 1 - 1e-6);
   const scores = new Float64Array(outcome.length);
   for (let row = 0; row < scores.length; row++)
-    scores[row] = logit(Number.isNaN(outOfBag[row]) ? rate : outOfBag[row], LEAST_SHARE);
+    scores[row] = logit(Number.isNaN(outOfBag[row]) ? rate : outOfBag[row], MIN_SHARE);
   const { intercept, slope } = fitLine(outcome, scores, {
+    weights: weight,
     start: { intercept: 0, slope: 1 },
     prior: { slope: 1, precision: 1 },
   });
   if (slope <= 0) return maskCost(1, mask);
   for (let row = 0; row < scores.length; row++) scores[row] = intercept + slope * scores[row];
-  return maskCost(logLoss(outcome, scores) / -(rate * Math.log(rate) + (1 - rate) * Math.log(1 - rate)), mask);
+  return maskCost(logLoss(outcome, scores, weight) / -(rate * Math.log(rate) + (1 - rate) * Math.log(1 - rate)), mask);
 }

@@ -1,21 +1,23 @@
 import { type Column, type Dataset, onePerPatient, viewOf } from '../core/dataset.ts';
-import { clamp, range, sum, take } from '../core/numbers.ts';
+import { clamp, range, sum } from '../core/numbers.ts';
+import { classWeights, type Target, targetRows } from '../core/target.ts';
 import { binView } from '../learners/trees/bins.ts';
 import { type Mask, maskOf, type Selector, shortlist } from './selector.ts';
 
 const SHARES = 10;
 const RARER_PATIENTS_PER_BIN = 25;
-const [FEWEST_BINS, MOST_BINS] = [3, 16];
+const [MIN_BINS, MAX_BINS] = [3, 16];
 
 /** The mutual information of a discrete variable with the outcome, in nats, and what chance alone would give. */
-export function information(levels: ArrayLike<number>, outcome: Uint8Array): { observed: number; chance: number } {
+export function information(levels: ArrayLike<number>, target: Target): { observed: number; chance: number } {
+  const { outcome, weight } = target;
   const counts = new Map<number, number[]>();
   for (let row = 0; row < outcome.length; row++) {
     if (!counts.has(levels[row])) counts.set(levels[row], [0, 0]);
-    (counts.get(levels[row]) as number[])[outcome[row]]++;
+    (counts.get(levels[row]) as number[])[outcome[row]] += weight[row];
   }
-  const rows = outcome.length;
-  const totals = [rows - sum(outcome), sum(outcome)];
+  const totals = classWeights(target);
+  const rows = sum(totals);
   const terms = [...counts.values()].flatMap((pair) =>
     pair.map((count, side) => count && count * Math.log((count * rows) / (sum(pair) * totals[side]))),
   );
@@ -36,11 +38,11 @@ function levelsOf(data: Dataset, rows: Int32Array, { features }: Column, maxBins
 /** Ranks the columns one by one, and offers the top tenth, the top two tenths, and so on to all of them. */
 export const mutualInformation: Selector<Mask[]> = shortlist((data) => {
   const patients = onePerPatient(range(data.groups.length), data.groups);
-  const outcome = take(data.outcome, patients);
-  const rarer = Math.min(sum(outcome), outcome.length - sum(outcome));
-  const maxBins = clamp(Math.round(rarer / RARER_PATIENTS_PER_BIN), FEWEST_BINS, MOST_BINS);
+  const target = targetRows(data, patients);
+  const rarer = Math.min(...classWeights(target));
+  const maxBins = clamp(Math.round(rarer / RARER_PATIENTS_PER_BIN), MIN_BINS, MAX_BINS);
   const worth = data.columns.map((column) => {
-    const { observed, chance } = information(levelsOf(data, patients, column, maxBins), outcome);
+    const { observed, chance } = information(levelsOf(data, patients, column, maxBins), target);
     return observed - chance;
   });
   const ranked = [...worth.keys()].sort((a, b) => worth[b] - worth[a]);

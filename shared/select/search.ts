@@ -3,7 +3,7 @@ import { createRandom, type Random } from '../core/random.ts';
 import { SELECTORS } from './registry.ts';
 import { type Mask, maskOf, type SearchSettings } from './selector.ts';
 
-const MOST_POLISHED_COLUMNS = 12;
+const MAX_POLISHED_COLUMNS = 12;
 
 /** A selector's run, as plain data. */
 export interface Search {
@@ -47,7 +47,8 @@ export function continueSearch(search: Search, pendingCosts: number[]): Search {
     // An empty mask is never scored, and so never wins.
     const asked = masks.map((mask) => costs.get(mask) ?? Number.POSITIVE_INFINITY);
     const best = Math.min(...asked, ...convergence.slice(-1));
-    const done = convergence.push(best);
+    convergence.push(best);
+    const done = convergence.length;
     const hasStalled = convergence[done - 1 - patience] === best;
     if (hasStalled) return polish({ ...search, state: null, scored: [...costs], convergence });
     state = done >= iterations ? null : tell(state, asked, createRandom(search.seed, done));
@@ -62,7 +63,7 @@ export function continueSearch(search: Search, pendingCosts: number[]): Search {
 function polish(search: Search): Search {
   const { scored, settings, convergence } = search;
   const columns = scored[0][0].length;
-  if (columns > MOST_POLISHED_COLUMNS || convergence.length >= settings.iterations) return { ...search, pending: [] };
+  if (columns > MAX_POLISHED_COLUMNS || convergence.length >= settings.iterations) return { ...search, pending: [] };
   const seen = new Set(scored.map(([mask]) => mask));
   const neighbours = scored
     .toSorted((a, b) => a[1] - b[1])

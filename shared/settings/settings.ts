@@ -18,6 +18,12 @@ export const settingsSchema = readingSettings.extend({
     .prefault({}),
   seed: z.int().min(0).default(1).describe('The same file, settings and seed give the same model.'),
   folds: z.int().min(2).max(10).default(5).describe('Outer folds, which give the figures.'),
+  repeats: z
+    .int()
+    .min(1)
+    .max(5)
+    .optional()
+    .describe('Passes over new outer folds. Default: up to 3, on a small table.'),
   impute: z.enum(['model', 'mean']).default('model').describe('Neighbours and forests, or mean and mode.'),
   useMissingness: z.boolean().default(false).describe('Let the absence of a value change the risk.'),
   resampler: nameIn(RESAMPLERS).default('smote').describe('How the classes of the training rows are evened out.'),
@@ -46,9 +52,11 @@ export const settingsSchema = readingSettings.extend({
   flagShare: z.number().gt(0).lt(1).optional().describe('Set the threshold to flag this share of patients instead.'),
   threshold: z.number().gt(0).lt(1).optional().describe('A fixed threshold, in place of one set by sensitivity.'),
   promotion: z
-    .enum(['automatic', 'manual'])
+    .enum(['automatic', 'first', 'manual'])
     .default('automatic')
-    .describe('With "manual", only `promote` changes the served version.'),
+    .describe(
+      'With "manual", only `promote` changes the served version; with "first", a first version is served unasked.',
+    ),
 });
 
 export type Settings = z.output<typeof settingsSchema>;

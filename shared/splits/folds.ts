@@ -27,7 +27,7 @@ export function assignFolds(outcome: Uint8Array, groups: Int32Array, count: numb
   return outcome.map((_, row) => foldOfGroup[groups[row]]);
 }
 
-/** The rows outside and inside one fold. A fold number that no row has gives every row for training. */
+/** The rows outside and inside one fold. */
 export function splitFold(folds: Uint8Array, fold: number): { train: Int32Array; test: Int32Array } {
   return {
     train: where(folds.length, (row) => folds[row] !== fold),

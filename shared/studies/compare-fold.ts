@@ -1,24 +1,18 @@
 import type { Cohort } from '../core/cohort.ts';
-import type { Matrix } from '../core/matrix.ts';
 import { take } from '../core/numbers.ts';
-import { createRandom } from '../core/random.ts';
-import { type CombineOptions, combine } from '../ensemble/combine.ts';
-import { risksOf } from '../ensemble/ensemble.ts';
-import { trainMember } from '../ensemble/member.ts';
-import { LEARNERS } from '../learners/registry.ts';
-import { type FoldSettings, type PreparedFold, prepareOuterFold } from '../method/fold.ts';
+import type { CombineOptions } from '../ensemble/combine.ts';
+import { assemble, type Verdict, verdictOn } from '../method/assemble.ts';
+import { type FoldSettings, type PreparedFold, prepareSplit } from '../method/fold.ts';
+import { plainLogistic } from '../method/logistic.ts';
+import { type StepSettings, stepsOf } from '../method/steps.ts';
 import { prepareRows } from '../prepare/preparation.ts';
-import { RESAMPLERS } from '../resample/registry.ts';
-import { costOfMask, createFitnessTable } from '../select/fitness.ts';
-import { bestMask, finishSearch, startSearch } from '../select/search.ts';
-import { columnsOf, type SearchSettings } from '../select/selector.ts';
+import { costOfMask } from '../select/fitness.ts';
+import { bestMask, finishSearch } from '../select/search.ts';
+import { columnsOf } from '../select/selector.ts';
+import type { Split, SplitSettings } from '../splits/splits.ts';
 
 /** The settings of `train` that a comparison follows. */
-export interface CompareSettings extends FoldSettings, Omit<CombineOptions, 'offset'> {
-  search: SearchSettings;
-  gridSearch: boolean;
-  threshold?: number;
-}
+export type CompareSettings = FoldSettings & SplitSettings & StepSettings & Omit<CombineOptions, 'offset'>;
 
 /** Beside the single learners, the second paper's stack and vote can be compared. */
 export const HYBRID = {
@@ -27,63 +21,62 @@ export const HYBRID = {
   members: ['forest', 'xgboost', 'svm'],
 };
 
-export interface ComparedFold extends Pick<PreparedFold, 'data' | 'test' | 'offset'> {
-  fold: number;
-  /** The test rows, prepared by what was learned from the others. */
-  asked: Matrix;
-  /** The columns that each selector chose. */
-  selections: Record<string, number[]>;
-}
-
-interface FoldTask {
-  cohort: Cohort;
-  settings: CompareSettings;
-  selectors: string[];
-  fold: number;
-}
-
-/** The folds, the preparation and the seeds are those of `train`, so a selector chooses here what it would there. */
-export function prepareComparedFold({ cohort, settings, selectors, fold }: FoldTask): ComparedFold {
-  const { seed, search } = settings;
-  const { preparation, data, test, offset } = prepareOuterFold(cohort, settings, fold);
-  const table = createFitnessTable(data, createRandom(seed, 'fitness', fold));
-  const selections = selectors.map((selector) => {
-    const started = startSearch(selector, data, search, createRandom(seed, 'select', fold));
-    return [selector, columnsOf(bestMask(finishSearch(started, (mask) => costOfMask(table, mask))))];
-  });
-  const asked = prepareRows(
-    preparation,
-    cohort.columns.map((column) => take(column, test)),
-  );
-  return { fold, data, test, offset, asked, selections: Object.fromEntries(selections) };
-}
-
 export interface Candidate {
   learner: string;
   selector: string;
   resampler: string;
 }
 
-interface LearnerTask {
-  prepared: ComparedFold;
+export const PLAIN_LOGISTIC: Candidate = { learner: 'logistic', selector: 'none', resampler: 'none' };
+
+export function isPlainLogistic({ learner, selector, resampler }: Candidate): boolean {
+  return learner === PLAIN_LOGISTIC.learner && selector === 'none' && resampler === 'none';
+}
+
+interface FoldTask {
+  cohort: Cohort;
   settings: CompareSettings;
-  candidate: Candidate;
+  split: Extract<Split, { kind: 'test' }>;
+  place: number;
+}
+
+export interface ComparedFold {
+  prepared: PreparedFold;
+  /** The columns that each selector chose. */
+  selections: Record<string, number[]>;
+}
+
+export function prepareComparedFold({
+  cohort,
+  settings,
+  split,
+  place,
+  selectors,
+}: FoldTask & { selectors: string[] }): ComparedFold {
+  const prepared = prepareSplit(cohort, split, settings, place);
+  const table = stepsOf(settings, place).fitnessTable(prepared.data);
+  const selections = selectors.map((selector) => {
+    const started = stepsOf({ ...settings, selector }, place).startSearch(prepared.data);
+    return [selector, columnsOf(bestMask(finishSearch(started, (mask) => costOfMask(table, mask))))];
+  });
+  return { prepared, selections: Object.fromEntries(selections) };
 }
 
 /** One candidate's risks for a fold's test rows. Its settings, calibration and threshold come from inner folds. */
-export function scoreLearner({ prepared, settings, candidate }: LearnerTask): {
-  risk: Float64Array;
-  threshold: number;
-} {
-  const { fold, data, asked, offset, selections } = prepared;
-  const { seed, gridSearch } = settings;
-  const resampled = RESAMPLERS[candidate.resampler](data, createRandom(seed, 'resample', fold));
-  const members = (candidate.learner === HYBRID.name ? HYBRID.members : [candidate.learner]).map((name) => {
-    const plan = { learner: LEARNERS[name], columns: selections[candidate.selector], resampled: true, gridSearch };
-    const foldSeed = createRandom(seed, 'inner folds', fold).seed();
-    return { name, ...trainMember(resampled, plan, foldSeed, createRandom(seed, 'member', fold, name)) };
-  });
+export function scoreLearner(task: FoldTask & ComparedFold & { candidate: Candidate }): Verdict {
+  const { cohort, settings, split, place, prepared, selections, candidate } = task;
+  const steps = stepsOf({ ...settings, ...candidate }, place);
+  if (isPlainLogistic(candidate)) {
+    const asked = prepareRows(
+      prepared.preparation,
+      cohort.columns.map((column) => take(column, split.test)),
+    );
+    return plainLogistic(prepared, steps, settings, asked);
+  }
+  const resampled = steps.resample(prepared.data);
+  const role = { columns: selections[candidate.selector], resampled: true };
+  const names = candidate.learner === HYBRID.name ? HYBRID.members : [candidate.learner];
+  const members = names.map((name) => ({ name, ...steps.member(resampled, name, role) }));
   const voting = members.length > 1 ? settings.voting : 'soft';
-  const { ensemble, threshold } = combine(data.outcome, members, { ...settings, voting, offset });
-  return { risk: risksOf(ensemble, asked), threshold: settings.threshold ?? threshold };
+  return verdictOn(cohort, split.test, assemble(cohort, { prepared, members }, { ...settings, voting }));
 }

@@ -1,16 +1,17 @@
 import { difference, resamplePatients } from '../evaluate/bootstrap.ts';
 import { measureMetrics, type Scored } from '../evaluate/metrics.ts';
 import { LEARNERS } from '../learners/registry.ts';
+import { poolVerdicts } from '../method/pool.ts';
+import { targetOf } from '../outcome/target-of.ts';
 import { RESAMPLERS } from '../resample/registry.ts';
 import type { DataSummary, Estimate, Metrics, Notice } from '../results/summary.ts';
 import { SELECTORS } from '../select/registry.ts';
-import { type Candidate, type ComparedFold, type CompareSettings, HYBRID } from './compare-fold.ts';
+import { splitsOf } from '../splits/splits.ts';
+import { type Candidate, type CompareSettings, HYBRID, isPlainLogistic, PLAIN_LOGISTIC } from './compare-fold.ts';
 import { checkedNames } from './names.ts';
 import type { StudyTable } from './reproduce.ts';
 import { type RocPoint, rocPoints } from './roc.ts';
 import type { Runner } from './tasks.ts';
-
-const BASELINE: Candidate = { learner: 'logistic', selector: 'none', resampler: 'none' };
 
 export interface Contenders {
   learners?: string[];
@@ -51,7 +52,7 @@ export function candidatesOf(contenders: Contenders): Candidate[] {
   const all = learners.flatMap((learner) =>
     selectors.flatMap((selector) => resamplers.map((resampler) => ({ learner, selector, resampler }))),
   );
-  return [BASELINE, ...all.filter((candidate) => JSON.stringify(candidate) !== JSON.stringify(BASELINE))];
+  return [PLAIN_LOGISTIC, ...all.filter((candidate) => !isPlainLogistic(candidate))];
 }
 
 /** Scores every candidate on the same outer folds. `candidates` come from `candidatesOf`. */
@@ -64,22 +65,24 @@ export async function compare(
   const { outcome, groups, fields } = cohort;
   const { seed, folds, sensitivity, threshold, gridSearch } = settings;
   const selectors = [...new Set(candidates.map(({ selector }) => selector))];
-  const prepared = await Promise.all(
-    Array.from({ length: folds }, (_, fold) =>
-      run({ task: 'prepareComparedFold', input: { cohort, settings, selectors, fold } }),
-    ),
+  const tasks = splitsOf(cohort, { ...settings, repeats: 1 }).flatMap((split, place) =>
+    split.kind === 'test' ? [{ cohort, settings, split, place }] : [],
   );
+  const prepared = await Promise.all(
+    tasks.map(async (task) => ({
+      ...task,
+      ...(await run({ task: 'prepareComparedFold', input: { ...task, selectors } })),
+    })),
+  );
+  const target = targetOf(cohort);
   const heldOutOf = async (candidate: Candidate): Promise<Scored> => {
-    const [risk, flagged] = [new Float64Array(outcome.length), new Uint8Array(outcome.length)];
-    const scoreFold = async (fold: ComparedFold): Promise<void> => {
-      const scored = await run({ task: 'scoreLearner', input: { prepared: fold, settings, candidate } });
-      for (const [place, row] of fold.test.entries()) {
-        risk[row] = scored.risk[place];
-        flagged[row] = Number(risk[row] >= scored.threshold);
-      }
-    };
-    await Promise.all(prepared.map(scoreFold));
-    return { outcome, groups, risk, flagged };
+    const verdicts = await Promise.all(
+      prepared.map(async (fold) => ({
+        test: fold.split.test,
+        ...(await run({ task: 'scoreLearner', input: { ...fold, candidate } })),
+      })),
+    );
+    return { ...target, groups, ...poolVerdicts(outcome.length, verdicts) };
   };
   const heldOut = await Promise.all(candidates.map(heldOutOf));
 

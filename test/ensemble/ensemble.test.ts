@@ -1,29 +1,33 @@
 import { describe, expect, test } from 'vitest';
 import { fitLine } from '../../shared/core/line.ts';
 import { auc } from '../../shared/core/metrics.ts';
-import { logit, mean, sigmoid } from '../../shared/core/numbers.ts';
+import { logit, mean, range, sigmoid } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
-import { combine, thresholdFor } from '../../shared/ensemble/combine.ts';
+import { unweighted } from '../../shared/core/target.ts';
+import { combine } from '../../shared/ensemble/combine.ts';
 import { trainMember } from '../../shared/ensemble/member.ts';
 import { fitStacker } from '../../shared/ensemble/stacker.ts';
+import { thresholdFor } from '../../shared/ensemble/threshold.ts';
 import { LEARNERS } from '../../shared/learners/registry.ts';
-import { MAX_TRAINING_ROWS, outerFolds, prepareOuterFold } from '../../shared/method/fold.ts';
+import { MAX_TRAINING_ROWS, prepareSplit } from '../../shared/method/fold.ts';
 import { RESAMPLERS } from '../../shared/resample/registry.ts';
+import { splitsOf } from '../../shared/splits/splits.ts';
 import { cohortOf, generated } from '../support/tables.ts';
 
 const random = createRandom(1);
-const draws = (length = 20_000) => Float64Array.from({ length }, random.normal);
-const [a, b, c] = [draws(), draws(), draws()];
+const draws = (length, from) => Float64Array.from({ length }, from.normal);
+const [a, b, c] = [0, 1, 2].map(() => draws(20_000, random));
 const outcome = Uint8Array.from(
   a,
   (_, row) => +(random.float() < sigmoid(-2 + 1.2 * a[row] + 0.5 * b[row] - 0.5 * c[row])),
 );
+const target = unweighted(outcome);
 const OPTIONS = { voting: 'soft', sensitivity: 0.8, offset: 0 };
 const members = (...scores) => scores.map((outOfFold, index) => ({ name: `m${index}`, outOfFold }));
 
 test('the stacker finds the true weights, and no negative one', () => {
   const { weights } = fitStacker(
-    outcome,
+    target,
     [a, b, c].map((scores) => ({ logOdds: scores.map((value) => value - 2) })),
   );
   expect(weights[0]).toBeCloseTo(1.15, 1);
@@ -34,7 +38,7 @@ test('the stacker finds the true weights, and no negative one', () => {
 test('members that the data cannot tell apart keep their prior shares', () => {
   const logOdds = a.map((value) => 1.1 * value - 1.85);
   const { weights } = fitStacker(
-    outcome,
+    target,
     [1, 3].map((priorWeight) => ({ logOdds, priorWeight })),
   );
   expect(weights[1] - weights[0]).toBeCloseTo(0.75 - 0.25, 1);
@@ -42,14 +46,14 @@ test('members that the data cannot tell apart keep their prior shares', () => {
 
 test('the threshold is the highest that reaches the sensitivity', () => {
   const risks = Float64Array.of(0.9, 0.1, 0.5, 0.7, 0.3, 0.6, 0.2);
-  expect(thresholdFor([1, 1, 1, 1, 1, 0, 0], risks, 0.8)).toBe(0.3);
-  expect(thresholdFor([1, 1, 1, 1, 1, 0, 0], risks, 0.81)).toBe(0.1);
+  expect(thresholdFor(unweighted(Uint8Array.of(1, 1, 1, 1, 1, 0, 0)), risks, 0.8)).toBe(0.3);
+  expect(thresholdFor(unweighted(Uint8Array.of(1, 1, 1, 1, 1, 0, 0)), risks, 0.81)).toBe(0.1);
 });
 
 describe.each(['soft', 'hard'])('a %s vote', (voting) => {
   test('is calibrated from badly scaled members, and drops one that points the wrong way', () => {
     const { ensemble, risks, threshold } = combine(
-      outcome,
+      target,
       members(
         a.map((value) => 9 * value + 4),
         b,
@@ -74,7 +78,7 @@ describe.each(['soft', 'hard'])('a %s vote', (voting) => {
   test('moves its log-odds by the offset of a sampled table', () => {
     const members = [{ name: 'a', outOfFold: Float64Array.from(a) }];
     const [plain, moved] = [0, -2].map((offset) =>
-      combine(outcome, members, { voting: 'soft', sensitivity: 0.8, offset }),
+      combine(target, members, { voting: 'soft', sensitivity: 0.8, offset }),
     );
     expect(logit(moved.risks[0]) - logit(plain.risks[0])).toBeCloseTo(-2, 6);
     expect(logit(moved.threshold) - logit(plain.threshold)).toBeCloseTo(-2, 6);
@@ -82,7 +86,7 @@ describe.each(['soft', 'hard'])('a %s vote', (voting) => {
 
   test('gives the event rate when no member knows anything', () => {
     const { risks } = combine(
-      outcome,
+      target,
       members(
         c,
         a.map(() => 1),
@@ -103,7 +107,7 @@ describe('a member', () => {
   });
 
   test('gains nothing on noise from synthetic children of held-out patients', () => {
-    const data = RESAMPLERS.smote(generated({ rows: 2000, width: 4, logOdds: () => -2.5 }), random);
+    const data = RESAMPLERS.smote(generated({ rows: 2000, width: 4, logOdds: () => -2.5 }), createRandom(2));
     const { outOfFold } = trainMember(data, plan('forest'), 1, createRandom(1));
     expect(auc(data.outcome.subarray(0, 2000), outOfFold)).toBeLessThan(0.57);
   });
@@ -115,6 +119,7 @@ describe('a member', () => {
       ...rest,
       x: { ...x, rows: 1200, values: twice(x.values) },
       outcome: twice(events),
+      weight: twice(rest.weight),
       groups: twice(rest.groups),
     };
     expect(auc(data.outcome, trainMember(data, plan('forest'), 1, createRandom(1)).outOfFold)).toBeLessThan(0.57);
@@ -136,17 +141,22 @@ describe('an outer fold', () => {
       { a: a.slice(0, 500), b: a.slice(0, 500).map((value, row) => (row % 5 ? value + b[row] : Number.NaN)) },
       outcome.slice(0, 500),
     );
-    const folds = outerFolds(cohort, settings);
+    const split = splitsOf(cohort, settings)[2];
     const spoiled = {
       ...cohort,
-      columns: cohort.columns.map((column) => column.map((value, row) => (folds[row] === 2 ? 99 : value))),
+      columns: cohort.columns.map((column) => column.map((value, row) => (split.test.includes(row) ? 99 : value))),
     };
-    expect(prepareOuterFold(spoiled, settings, 2)).toEqual(prepareOuterFold(cohort, settings, 2));
+    expect(prepareSplit(spoiled, split, settings, 2)).toEqual(prepareSplit(cohort, split, settings, 2));
   });
 
   test('of a huge table keeps every event, with an offset that restores the event rate', () => {
     const events = Uint8Array.from({ length: 1.5 * MAX_TRAINING_ROWS }, (_, row) => +(row % 50 === 0));
-    const { data, offset } = prepareOuterFold(cohortOf({ a: draws(events.length) }, events), settings, settings.folds);
+    const { data, offset } = prepareSplit(
+      cohortOf({ a: draws(events.length, createRandom(4)) }, events),
+      { kind: 'served', train: range(events.length) },
+      settings,
+      5,
+    );
     expect(data.outcome).toHaveLength(MAX_TRAINING_ROWS);
     expect(data.outcome.filter(Boolean)).toHaveLength(events.length / 50);
     expect(sigmoid(logit(mean(data.outcome)) + offset)).toBeCloseTo(0.02, 9);

@@ -3,7 +3,7 @@ import { fromBytes, toBytes } from '../../shared/core/bytes.ts';
 import { viewOf } from '../../shared/core/dataset.ts';
 import { matrixRows } from '../../shared/core/matrix.ts';
 import { auc } from '../../shared/core/metrics.ts';
-import { mean, range } from '../../shared/core/numbers.ts';
+import { mean, range, sigmoid } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { score } from '../../shared/learners/fitted.ts';
 import { LEARNERS } from '../../shared/learners/registry.ts';
@@ -12,6 +12,8 @@ import { datasetOf, generated, largestGap, rowsOf } from '../support/tables.ts';
 const logOdds = ([a, b]) => 2 * a - 1.5 * b - 1;
 const data = generated({ rows: 500, width: 5, logOdds });
 const fresh = generated({ rows: 300, width: 5, logOdds, seed: 2 });
+// These neither draw, bin nor place knots.
+const EXACT = ['logistic', 'naive-bayes'];
 
 describe.each(Object.keys(LEARNERS))('%s', (name) => {
   const learner = LEARNERS[name];
@@ -48,7 +50,38 @@ describe.each(Object.keys(LEARNERS))('%s', (name) => {
   });
 
   test('raises its scores when events weigh more', () => {
-    expect(mean(score(fitOn({ ...viewOf(data), eventWeight: 5 }), fresh.x))).toBeGreaterThan(mean(scores));
+    const weight = Float64Array.from(data.outcome, (event) => (event ? 5 : 1));
+    expect(mean(score(fitOn(viewOf({ ...data, weight })), fresh.x))).toBeGreaterThan(mean(scores));
+  });
+
+  test('takes a weight of 0 as no row', () => {
+    const weight = data.weight.map((_, row) => +(row < 300));
+    const fewer = datasetOf(rowsOf(data.x).slice(0, 300), data.outcome.slice(0, 300));
+    expect(score(fitOn(viewOf({ ...data, weight })), fresh.x)).toEqual(score(fitOn(viewOf(fewer)), fresh.x));
+  });
+
+  test('takes a weight of 2 as a repeated row', () => {
+    // Which rows count twice depends on a column that says nothing otherwise, so only the weights can teach it.
+    const rows = rowsOf(data.x);
+    const doubled = [...range(rows.length)].filter((row) => rows[row][2] > 0 === (data.outcome[row] === 1));
+    const all = [...range(rows.length), ...doubled];
+    const repeated = datasetOf(
+      all.map((row) => rows[row]),
+      all.map((row) => data.outcome[row]),
+    );
+    const weighted = { ...data, weight: data.weight.map((_, row) => (doubled.includes(row) ? 2 : 1)) };
+    // More rows would allow more prototypes.
+    const settings = { ...learner.defaults, prototypes: 40 };
+    const [byWeight, byRepeat, plain] = [weighted, repeated, data].map((table) => {
+      const fits = [1, 2, 3].map((seed) => learner.fit(viewOf(table), settings, createRandom(seed)));
+      const risks = fits.map((fit) => score(fit, fresh.x).map(sigmoid));
+      return risks[0].map((_, row) => mean(risks.map((own) => own[row])));
+    });
+    const effectIn = (risks) => mean(rowsOf(fresh.x).map((row, at) => Math.sign(row[2]) * (risks[at] - plain[at])));
+    expect(effectIn(byRepeat)).toBeGreaterThan(0.01);
+    expect(effectIn(byWeight) / effectIn(byRepeat)).toBeGreaterThan(0.6);
+    expect(effectIn(byWeight) / effectIn(byRepeat)).toBeLessThan(1.4);
+    if (EXACT.includes(name)) expect(largestGap(byWeight, byRepeat)).toBeLessThan(0.003);
   });
 
   test.each([

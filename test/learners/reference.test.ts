@@ -67,7 +67,10 @@ test('the forest agrees with ml-random-forest on a small table', () => {
     noOOB: true,
   });
   theirs.train(rows, outcome);
-  const votes = theirs.predictionValues(x.slice(trainRows)).to2DArray().map(mean);
+  const votes = theirs
+    .predictionValues(x.slice(trainRows))
+    .to2DArray()
+    .map((row) => mean(row));
   const ours = score(fitted('forest', { ...FULL_FOREST, triesPerSplit: 6 }, datasetOf(rows, outcome)), testX).map(
     sigmoid,
   );

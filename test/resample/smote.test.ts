@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { viewOf } from '../../shared/core/dataset.ts';
-import { range, sum, take } from '../../shared/core/numbers.ts';
+import { range, sum } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
+import { classWeights, eventRate } from '../../shared/core/target.ts';
 import { prepare } from '../../shared/prepare/prepare.ts';
 import { RESAMPLERS } from '../../shared/resample/registry.ts';
 import { cohortOf, datasetOf, generated, rowsOf } from '../support/tables.ts';
@@ -74,17 +75,29 @@ test('SMOTE stays within a cluster, and random pairs do not', () => {
 });
 
 test('class weights even out the classes without new rows', () => {
-  const { x, eventWeight } = RESAMPLERS.weights(prepared(['age'], 40), random);
-  expect([x.rows, eventWeight]).toEqual([400, 9]);
+  const view = viewOf(RESAMPLERS.weights(prepared(['age'], 40), createRandom(1)), { resampled: true });
+  expect(view.rows).toHaveLength(400);
+  expect(eventRate(view)).toBeCloseTo(0.5, 2);
 });
 
 test('a view takes a synthetic row only with both parents, and keeps the classes even', () => {
   const data = RESAMPLERS.smote(generated({ rows: 500, width: 3, logOdds: () => -2.5 }), createRandom(2));
-  const { rows, eventWeight } = viewOf(data, { rows: range(350), resampled: true });
+  const view = viewOf(data, { rows: range(350), resampled: true });
   const children = [...range(data.parents.length / 2)].filter(
     (child) => Math.max(data.parents[2 * child], data.parents[2 * child + 1]) < 350,
   );
-  expect([...rows]).toEqual([...range(350), ...children.map((child) => 500 + child)]);
-  const events = sum(take(data.outcome, rows));
-  expect((events * eventWeight) / (rows.length - events)).toBeCloseTo(1, 2);
+  expect([...view.rows]).toEqual([...range(350), ...children.map((child) => 500 + child)]);
+  const [others, events] = classWeights(view);
+  expect(events / others).toBeCloseTo(1, 2);
+});
+
+test("a synthetic row weighs what lies between its parents' weights", () => {
+  const plain = generated({ rows: 300, width: 1, logOdds: () => -2 });
+  const weightAt = (value) => 10 + value;
+  const { x, weight } = RESAMPLERS.smote(
+    { ...plain, weight: Float64Array.from(plain.x.values, weightAt) },
+    createRandom(2),
+  );
+  expect(x.rows).toBeGreaterThan(400);
+  for (let row = 0; row < x.rows; row++) expect(weight[row]).toBeCloseTo(weightAt(x.values[row]), 5);
 });

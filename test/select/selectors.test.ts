@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { fromBytes, toBytes } from '../../shared/core/bytes.ts';
 import { createRandom } from '../../shared/core/random.ts';
+import { unweighted } from '../../shared/core/target.ts';
 import { coinTail } from '../../shared/select/boruta.ts';
 import { genetic } from '../../shared/select/genetic.ts';
 import { information } from '../../shared/select/mutual-information.ts';
@@ -62,7 +63,7 @@ test.each(['boruta', 'mutual-information'])('%s takes a category whole, wherever
 test(`mutual information agrees with ${reference.source}`, () => {
   reference.information.forEach((expected, column) => {
     const levels = table.x.map((row) => row[column]);
-    expect(information(levels, Uint8Array.from(table.y)).observed).toBeCloseTo(expected, 10);
+    expect(information(levels, unweighted(Uint8Array.from(table.y))).observed).toBeCloseTo(expected, 10);
   });
 });
 

@@ -57,7 +57,7 @@ describe('nearest neighbours', () => {
 describe('the convolutional network', () => {
   test.each([1, 2, 7])('back-propagation agrees with central differences on %i features', (width) => {
     const data = generated({ rows: 24, width, logOdds: ([first]) => first });
-    const view = { ...viewOf(data), eventWeight: 3 };
+    const view = { ...viewOf(data), weight: Float64Array.from(data.outcome, (event) => (event ? 3 : 1)) };
     const network = fitted('cnn', { filters: 3, hidden: 5, steps: 5 }, data);
     const { weights } = network;
     const loss = () =>

@@ -50,7 +50,7 @@ function leafAt(index: u32): Leaf {
 
 export function startBooster(
   logOdds: usize,
-  eventWeight: f32,
+  rowWeights: usize,
   depthLimit: u32,
   leafLimit: u32,
   symmetric: bool,
@@ -63,7 +63,7 @@ export function startBooster(
   isSymmetric = symmetric;
   ridge = lambda;
   minHessian = minChildWeight;
-  startGradients(eventWeight);
+  startGradients(rowWeights);
   startHistograms();
   leaves = allocate(leafLimit * offsetof<Leaf>());
   histograms = allocate(leafLimit * slotCount * 8);

@@ -1,7 +1,7 @@
 import { bestCut, fillFromItems, startCuts, WEIGHTS } from './cuts';
 import { startImpurity } from './impurity';
 import { allocate, allocateZeros } from './memory';
-import { below, RANDOM_STEP } from './numbers';
+import { below, mixed, RANDOM_STEP } from './numbers';
 import { slotCount, subtractHistogram } from './slots';
 import { addTreeValues, binsOf, nodeCount, outcome, partition, rowCount, setLeaf, setSplit, startTree } from './tree';
 
@@ -44,23 +44,23 @@ export function startForest(
   histograms = allocate(26 * slotCount * 8);
 }
 
-/** Adds `draws` rows of the list, with replacement, to the next tree's bag. */
-export function drawRows(rowList: usize, count: u32, draws: u32, seed: u32): void {
+/** Adds `draws` rows of the list, with replacement, to the next tree's bag. A draw is kept with its row's chance in 65,536. */
+export function drawRows(rowList: usize, chances: usize, count: u32, draws: u32, seed: u32): void {
   const bag = weights;
   let state = <u64>seed;
-  for (let draw: u32 = 0; draw < draws; draw++) {
+  for (let left = draws; left > 0; ) {
     state += RANDOM_STEP;
-    const weight = bag + load<u32>(rowList + inline.always(below(state, count)) * 4);
-    store<u8>(weight, min<u32>(<u32>load<u8>(weight) + 1, 255));
+    const place = inline.always(below(state, count)) * 4;
+    const isKept = u32(<u32>(inline.always(mixed(state)) & 65535) < load<u32>(chances + place));
+    const weight = bag + load<u32>(rowList + place);
+    store<u8>(weight, min<u32>(<u32>load<u8>(weight) + isKept, 255));
+    left -= isKept;
   }
 }
 
-/** Puts every row of the list in the next tree's bag, and spreads `weight` over them as evenly as whole numbers can. */
-export function weighRows(rowList: usize, count: u32, weight: u32): void {
-  for (let index: u64 = 0; index < count; index++) {
-    const share = ((index + 1) * weight) / count - (index * weight) / count;
-    store<u8>(weights + load<u32>(rowList + <u32>index * 4), <u8>min<u64>(share, 255));
-  }
+/** Makes the next tree's bag from a count for each row. */
+export function setBag(counts: usize): void {
+  memory.copy(weights, counts, rowCount);
 }
 
 function canSplit(total: u64, depth: u32): bool {

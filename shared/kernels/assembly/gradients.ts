@@ -13,15 +13,11 @@ export let sampledTotal: u64 = 0;
 let targets: usize = 0;
 let weights: usize = 0;
 
-export function startGradients(eventWeight: f32): void {
+export function startGradients(rowWeights: usize): void {
   pairs = allocate(rowCount * 8);
   targets = allocateZeros(rowCount * 4);
-  weights = allocateZeros(rowCount * 4);
-  for (let row: u32 = 0; row < rowCount; row++) {
-    const isEvent = load<u8>(outcome + row);
-    store<f32>(targets + row * 4, <f32>isEvent);
-    store<f32>(weights + row * 4, select<f32>(eventWeight, 1, isEvent));
-  }
+  weights = rowWeights;
+  for (let row: u32 = 0; row < rowCount; row++) store<f32>(targets + row * 4, <f32>load<u8>(outcome + row));
 }
 
 /** Scales so that the sum of any rows fits in 31 bits, even after they are multiplied by `headroom`. */

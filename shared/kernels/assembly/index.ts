@@ -2,6 +2,6 @@ export { binFeature } from './binning';
 export { blendRows, restoreSteps } from './blend';
 export { boostOnce, startBooster } from './booster';
 export { addColumns, differentiate, dot, exponentiate, multiply, selectNearest, square } from './dense';
-export { drawRows, growTree, startForest, weighRows } from './forest';
+export { drawRows, growTree, setBag, startForest } from './forest';
 export { allocate, allocateZeros, releaseTo, stackTop } from './memory';
 export { reserveNodes, setTable } from './tree';

@@ -1,4 +1,4 @@
-import type { DatasetView } from '../../core/dataset.ts';
+import type { Target } from '../../core/target.ts';
 import { kernels, padded, put, view, withScratch } from '../../kernels/kernels.ts';
 
 /** A penalised linear model: minimise the rows' weighted losses plus half of each penalty times its squared weight. */
@@ -16,9 +16,9 @@ const MEMORY = 12;
 // In units of log-likelihood, where a difference of 1 is barely noticeable.
 const TOLERANCE = 1e-3;
 
-export function signsOf({ data, rows, eventWeight }: DatasetView): Float32Array {
-  const signs = new Float32Array(padded(rows.length));
-  for (let index = 0; index < rows.length; index++) signs[index] = data.outcome[rows[index]] ? eventWeight : -1;
+export function signsOf({ outcome, weight }: Target): Float32Array {
+  const signs = new Float32Array(padded(outcome.length));
+  for (let row = 0; row < outcome.length; row++) signs[row] = outcome[row] ? weight[row] : -weight[row];
   return signs;
 }
 
@@ -113,7 +113,8 @@ export function solveLinear({ loss, columns, signs, penalties }: LinearProblem, 
       const gradientChange = gradient.map((slope, index) => slope - previous[index]);
       const curvature = inner(move, gradientChange);
       if (!(curvature > 0)) break;
-      if (history.push({ move, gradientChange, curvature }) > MEMORY) history.shift();
+      history.push({ move, gradientChange, curvature });
+      if (history.length > MEMORY) history.shift();
     }
     return weights;
   });

@@ -1,13 +1,12 @@
 import type { DatasetView } from '../../core/dataset.ts';
-import { take } from '../../core/numbers.ts';
+import type { Target } from '../../core/target.ts';
 import { kernels, put, view, withScratch } from '../../kernels/kernels.ts';
 
 const MAX_BINS = 256;
 
 /** A view with each value replaced by its bin. Its features are numbered by their place in `features`. */
-export interface Binned {
+export interface Binned extends Target {
   features: Int32Array;
-  outcome: Uint8Array;
   /** Feature after feature. */
   bins: Uint8Array;
   binCounts: Int32Array;
@@ -15,7 +14,7 @@ export interface Binned {
   bounds: Float32Array;
 }
 
-export function binView({ data, rows, features }: DatasetView, maxBins: number = MAX_BINS): Binned {
+export function binView({ data, rows, features, outcome, weight }: DatasetView, maxBins: number = MAX_BINS): Binned {
   return withScratch(() => {
     const values = put(data.x.values);
     const rowList = put(rows);
@@ -34,7 +33,8 @@ export function binView({ data, rows, features }: DatasetView, maxBins: number =
     );
     return {
       features,
-      outcome: take(data.outcome, rows),
+      outcome,
+      weight,
       bins: view(Uint8Array, bins, rows.length * features.length).slice(),
       binCounts,
       bounds: view(Float32Array, bounds, features.length * MAX_BINS * 2).slice(),

@@ -1,7 +1,8 @@
 import type { DatasetView } from '../../core/dataset.ts';
 import type { Matrix } from '../../core/matrix.ts';
-import { clamp, logit, sum } from '../../core/numbers.ts';
+import { clamp, logit } from '../../core/numbers.ts';
 import type { Random } from '../../core/random.ts';
+import { eventRate } from '../../core/target.ts';
 import { kernels, put, view, withScratch } from '../../kernels/kernels.ts';
 import { gridOf, type Learner, type PathStep } from '../learner.ts';
 import { scoreTrees, type Trees } from '../scoring/trees.ts';
@@ -44,11 +45,11 @@ interface Boosting {
 
 function startBoosting(original: DatasetView, settings: BoostSettings, random: Random, recode: Recode): Boosting {
   const { view: recoded, derived } = recode(original, random);
-  const { rows, features, eventWeight } = recoded;
+  const { rows, features } = recoded;
   // Fewer bins on small tables: scanning them would cost more than filling them.
   const binned = binView(recoded, Math.min(clamp(rows.length >> 4, 32, 256), Math.floor(MAX_SLOTS / features.length)));
-  const events = sum(binned.outcome);
-  const base = logit((events * eventWeight) / (events * eventWeight + rows.length - events), 1e-6);
+  const base = logit(eventRate(binned), 1e-6);
+  const weights = Float32Array.from(binned.weight);
   const margins = new Float32Array(rows.length).fill(base);
   const { learningRate, maxDepth, symmetric, ridge, minHessian, rowShare, topShare } = settings;
   const maxLeaves = symmetric ? 2 ** maxDepth : Math.min(settings.maxLeaves, 2 ** maxDepth);
@@ -59,7 +60,7 @@ function startBoosting(original: DatasetView, settings: BoostSettings, random: R
       loadBinned(binned);
       const address = put(margins);
       const nodes = kernels.reserveNodes(2 * maxLeaves);
-      kernels.startBooster(address, eventWeight, maxDepth, maxLeaves, symmetric, ridge, minHessian);
+      kernels.startBooster(address, put(weights), maxDepth, maxLeaves, symmetric, ridge, minHessian);
       const trees = Array.from({ length: count }, () =>
         copyTree(nodes, kernels.boostOnce(learningRate, 1 / rowShare, topShare, featuresPerTree, random.seed())),
       );

@@ -1,8 +1,8 @@
-import { byOutcome } from '../../core/dataset.ts';
 import { clamp, range } from '../../core/numbers.ts';
 import type { Random } from '../../core/random.ts';
 import { kernels, put, view, withScratch } from '../../kernels/kernels.ts';
 import type { Trees } from '../scoring/trees.ts';
+import { bootstrapSamples, wholeTable } from './bags.ts';
 import { type Binned, loadBinned } from './bins.ts';
 import { copyTree, joinTrees } from './collect.ts';
 
@@ -20,7 +20,6 @@ export interface ForestSettings {
 export interface ForestOptions {
   /** Places in the binned table that trees may split on. Default: all. */
   usable?: Int32Array;
-  eventWeight?: number;
 }
 
 interface Grown {
@@ -35,32 +34,24 @@ function grow(
   binned: Binned,
   settings: ForestSettings,
   random: Random,
-  { usable = range(binned.features.length), eventWeight = 1 }: ForestOptions,
+  { usable = range(binned.features.length) }: ForestOptions,
   keepTree?: (tree: Int32Array) => void,
 ): Grown {
   const rows = binned.outcome.length;
-  // Each class is drawn on its own, so that no tree misses a rare one.
-  const classes = byOutcome(range(rows), binned.outcome);
-  const eventMass = classes[1].length * eventWeight;
-  const mass = eventMass + classes[0].length;
-  const fillBag = settings.maxDraws === null ? kernels.weighRows : kernels.drawRows;
-  const draws =
-    settings.maxDraws === null ? Math.ceil(mass / Math.min(1, eventWeight)) : Math.min(rows, settings.maxDraws);
-  const eventDraws = Math.ceil((draws * eventMass) / mass);
+  const bags = settings.maxDraws === null ? wholeTable(binned) : bootstrapSamples(binned, settings.maxDraws);
   const tries = clamp(settings.triesPerSplit ?? Math.floor(Math.sqrt(usable.length)), 1, usable.length);
-  const terms = settings.criterion === 'entropy' && new Float64Array(draws + 1).map((_, n) => n && n * Math.log(n));
+  const terms = settings.criterion === 'entropy' && new Float64Array(bags.size + 1).map((_, n) => n && n * Math.log(n));
 
   return withScratch(() => {
     loadBinned(binned);
-    const [others, events] = classes.map(put);
+    const fillBag = bags.load();
     const importance = kernels.allocateZeros(binned.features.length * 8);
     const [votes, voters] = keepTree ? [0, 0] : [kernels.allocateZeros(rows * 4), kernels.allocateZeros(rows * 4)];
-    const nodes = kernels.reserveNodes(2 * Math.min(rows, draws) + 1);
+    const nodes = kernels.reserveNodes(2 * Math.min(rows, bags.size) + 1);
     const { minLeaf, maxDepth } = settings;
     kernels.startForest(put(usable), usable.length, tries, minLeaf, maxDepth, terms ? put(terms) : 0, importance);
     for (let tree = 0; tree < settings.trees; tree++) {
-      fillBag(others, classes[0].length, draws - eventDraws, random.seed());
-      fillBag(events, classes[1].length, eventDraws, random.seed());
+      fillBag(random);
       const nodeCount = kernels.growTree(random.seed(), votes, voters);
       keepTree?.(copyTree(nodes, nodeCount));
     }

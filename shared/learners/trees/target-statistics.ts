@@ -1,6 +1,7 @@
 import { createMatrix } from '../../core/matrix.ts';
-import { mean, take } from '../../core/numbers.ts';
+import { range } from '../../core/numbers.ts';
 import { shuffle } from '../../core/random.ts';
+import { eventRate } from '../../core/target.ts';
 import type { Recode } from './boost.ts';
 
 /**
@@ -18,19 +19,20 @@ export const orderedTargetStatistics: Recode = (view, random) => {
   const { width, values } = data.x;
   const x = createMatrix(data.x.rows, width + categories.length);
   for (const row of rows) x.values.set(values.subarray(row * width, (row + 1) * width), row * x.width);
-  const prior = mean(take(data.outcome, rows));
-  const order = shuffle(rows.slice(), random);
+  const prior = eventRate(view);
+  const order = shuffle(range(rows.length), random);
   const derived = categories.map((features, category) => {
     const events = features.map(() => prior);
     const counts = features.map(() => 1);
-    for (const row of order) {
+    for (const place of order) {
+      const row = rows[place];
       const level = Math.max(
         0,
         features.findIndex((feature) => values[row * width + feature] > 0.5),
       );
       x.values[row * x.width + width + category] = events[level] / counts[level];
-      events[level] += data.outcome[row];
-      counts[level]++;
+      events[level] += view.weight[place] * view.outcome[place];
+      counts[level] += view.weight[place];
     }
     for (const feature of features) inView.delete(feature);
     inView.add(width + category);

@@ -25,7 +25,7 @@ function stackAndVote({ train, asked, randomFor }: Bench): Answer {
     return { name, ...trainMember(train, plan, randomFor('inner folds').seed(), randomFor(name)) };
   });
   // The sensitivity sets only the threshold that `train` would use. The paper's is 0.5.
-  const { ensemble } = combine(train.outcome, members, { voting: 'soft', sensitivity: 0.5, offset: 0 });
+  const { ensemble } = combine(train, members, { voting: 'soft', sensitivity: 0.5, offset: 0 });
   return { scores: risksOf(ensemble, asked).map((risk) => logit(risk)) };
 }
 

@@ -1,16 +1,20 @@
 import type { Dataset } from '../core/dataset.ts';
+import { range } from '../core/numbers.ts';
 import type { Ensemble } from '../ensemble/ensemble.ts';
 import type { TrainedMember } from '../ensemble/member.ts';
 import type { Fitted } from '../learners/fitted.ts';
+import type { Verdict } from '../method/assemble.ts';
 import type { PreparedFold } from '../method/fold.ts';
+import { membersOf } from '../method/roles.ts';
 import type { TrainedModel } from '../model/model.ts';
 import type { Preparation } from '../prepare/preparation.ts';
 import type { HeldOut } from '../results/held-out.ts';
-import type { Artifact } from '../run/work.ts';
 import type { FitnessTable } from '../select/fitness.ts';
 import type { Search } from '../select/search.ts';
 import type { Mask } from '../select/selector.ts';
 import type { Settings } from '../settings/settings.ts';
+import type { Split } from '../splits/splits.ts';
+import type { Artifact } from './work.ts';
 
 export type StageName = HeldOut['stages'][number]['stage'];
 
@@ -19,12 +23,9 @@ export interface MemberResult extends TrainedMember {
   without: { stage: StageName; fitted: Fitted }[];
 }
 
-/** One fold's verdict on its test rows. */
-export interface FoldScores {
-  test: Int32Array;
-  risk: Float64Array;
-  threshold: number;
-  logistic: { risk: Float64Array; threshold: number };
+/** What the report takes apart, on one fold's test rows. */
+export interface FoldParts {
+  logistic: Verdict;
   stack: Float64Array;
   members: Float64Array[];
   stages: HeldOut['stages'];
@@ -39,8 +40,9 @@ export interface ServedParts extends Pick<TrainedModel, 'threshold' | 'backgroun
   weights: number[];
 }
 
-/** What the training stages leave for each other. */
+/** What the training stages leave for each other. A fold is a split's place in the list of splits. */
 export const artifacts = {
+  splits: 'splits' as Artifact<Split[]>,
   prepared: (fold: number): Artifact<PreparedFold> => `fold-${fold}-prepared`,
   resampled: (fold: number): Artifact<Dataset> => `fold-${fold}-resampled`,
   fitnessTable: (fold: number): Artifact<FitnessTable> => `fold-${fold}-fitness-table`,
@@ -52,22 +54,12 @@ export const artifacts = {
   /** One per fold. */
   selections: 'selections' as Artifact<{ columns: number[]; convergence: number[]; masksScored: number }[]>,
   member: (fold: number, name: string): Artifact<MemberResult> => `fold-${fold}-member-${name}`,
-  scores: (fold: number): Artifact<FoldScores> => `fold-${fold}-scores`,
+  scores: (fold: number): Artifact<Verdict & { parts?: FoldParts }> => `fold-${fold}-scores`,
   served: 'served' as Artifact<ServedParts>,
 };
 
-/** The outer folds, then the served model's. */
-export function foldNumbers({ folds }: Settings): number[] {
-  return Array.from({ length: folds + 1 }, (_, fold) => fold);
-}
-
-/** Plain logistic regression, trained beside the members so that the report can compare. */
-export const BASELINE = 'baseline';
-
 /** The Train tasks, in the order in which the workflow numbers them. */
-export function memberTasks(settings: Settings): { fold: number; name: string }[] {
-  const folds = foldNumbers(settings).reverse();
-  return [...settings.members, BASELINE]
-    .flatMap((name) => folds.map((fold) => ({ fold, name })))
-    .filter(({ fold, name }) => name !== BASELINE || fold < settings.folds);
+export function memberTasks(settings: Settings, splits: number): { fold: number; name: string }[] {
+  const folds = [...range(splits)].reverse();
+  return membersOf(settings).flatMap((name) => folds.map((fold) => ({ fold, name })));
 }
