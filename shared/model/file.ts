@@ -28,7 +28,9 @@ export function sealModel(model: TrainedModel, metrics: Metrics): Model {
 
 export function encodeModel(model: Model): Uint8Array {
   const body = toBytes(model);
-  return toBytes({ kind: KIND, format: model.format, sha256: sha256(body), body } satisfies Envelope);
+  // A recalibrated model of format 1 reads cells as before, but a release that knows only that format would misscore it.
+  const format = model.recalibration ? FORMAT : model.format;
+  return toBytes({ kind: KIND, format, sha256: sha256(body), body } satisfies Envelope);
 }
 
 function openEnvelope(bytes: Uint8Array): Partial<Envelope> | undefined {
@@ -52,5 +54,6 @@ export function decodeModel(bytes: Uint8Array, origin: string): Model {
       `${origin} is truncated or damaged, or is not a strokecast model. Copy it again, train again, or promote another version.`,
     );
   }
-  return { ...fromBytes<Model>(body), format: format as number };
+  const model = fromBytes<Model>(body);
+  return { ...model, format: model.format ?? format };
 }

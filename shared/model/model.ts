@@ -1,4 +1,5 @@
 import type { Field } from '../core/cohort.ts';
+import type { Line } from '../core/line.ts';
 import type { Matrix } from '../core/matrix.ts';
 import type { Ensemble } from '../ensemble/ensemble.ts';
 import type { Preparation } from '../prepare/preparation.ts';
@@ -34,6 +35,8 @@ export interface TrainedModel {
   profile?: FieldProfile[];
   preparation: Preparation;
   ensemble: Ensemble;
+  /** Adjusts the final log-odds to other patients than those of training. */
+  recalibration?: Line;
 }
 
 /** A trained model with its nested figures. The version is a hash of everything else. */
@@ -42,13 +45,25 @@ export interface Model extends TrainedModel {
   metrics: Metrics;
 }
 
+/** What a model says of some patients. Each array has one entry per patient. */
+export interface Assessment {
+  risk: Float64Array;
+  /** The ends of a 95% interval. `null` from a model of format 1. */
+  low: Float64Array | null;
+  high: Float64Array | null;
+  /** The patient's missing fields, as indices, whose value could put the risk on either side of the threshold. */
+  flagHangsOn: (readonly number[])[];
+}
+
 /** Scores patients. Pure and synchronous: a patient's risk does not depend on the others in the batch. */
 export interface Scorer {
   /** Patients in the layout of `Cohort.columns`, one array per field of the model, to risks. */
   risks(columns: ArrayLike<number>[]): Float64Array;
-  /** The first half of `risks`: impute, encode and scale. */
+  /** The same risks, with what is uncertain about them. */
+  assess(columns: ArrayLike<number>[]): Assessment;
+  /** Encodes and scales, with one likely value in place of each missing one. */
   prepare(columns: ArrayLike<number>[]): Matrix;
-  /** The second half: members, stack, vote and calibration. */
+  /** The risks of complete rows: members, stack, vote and calibration. */
   risksOfFeatures(features: Matrix): Float64Array;
   /** For each field, its features in a prepared row. */
   featuresOfField: number[][];
