@@ -1,8 +1,8 @@
 import type { Field } from '../core/cohort.ts';
-import { mean, standardDeviation } from '../core/numbers.ts';
-import { countMissing, levelCounts } from '../evaluate/describe.ts';
-import { FEWEST_PATIENTS } from '../evaluate/disclosure.ts';
 import type { FieldProfile } from '../model/profile.ts';
+import { profileOf } from './profile-cohort.ts';
+
+export { profileOf };
 
 /** How one input of a cohort differs from the training table. */
 export interface Shift {
@@ -15,23 +15,6 @@ export interface Shift {
   difference: number | null;
   /** The share of rows beyond the training range. */
   outsideRange: number;
-}
-
-/** Wild values are left out, and the aggregates are rounded so that no patient can be counted in them. */
-export function profileOf(field: Field, column: Float64Array): FieldProfile {
-  const absent = countMissing(column);
-  const share = (count: number, total: number): number =>
-    count < FEWEST_PATIENTS / 2 ? 0 : Number((count / total).toFixed(3));
-  const missing = share(absent, column.length);
-  if (column.length - absent < FEWEST_PATIENTS) return { missing };
-  if (field.kind === 'category') {
-    return { missing, shares: levelCounts(field, column).map((count) => share(count, column.length - absent)) };
-  }
-  const [low, high] = [field.allowed[0] ?? -Infinity, field.allowed[1] ?? Infinity];
-  const values = column.filter((value) => value >= low && value <= high);
-  if (values.length < FEWEST_PATIENTS) return { missing };
-  const kept = (value: number): number => Number(value.toPrecision(5));
-  return { missing, mean: kept(mean(values)), deviation: kept(standardDeviation(values)) };
 }
 
 /** Austin (Stat Med 2009;28:3083): the difference in means over the root of the mean variance. */
