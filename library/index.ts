@@ -1,7 +1,8 @@
 import { chosenModel } from '../cli/inputs.ts';
 import { InputError } from '../shared/core/errors.ts';
 import type { Model } from '../shared/model/model.ts';
-import { createPredictor, type Prediction } from '../shared/predict/predictor.ts';
+import type { Prediction } from '../shared/predict/prediction.ts';
+import { createPredictor } from '../shared/predict/predictor.ts';
 import { hasBeenServed, readModel } from '../shared/registry/served.ts';
 import type { Summary } from '../shared/results/summary.ts';
 import type { SettingsInput } from '../shared/settings/settings.ts';

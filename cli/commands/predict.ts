@@ -1,10 +1,12 @@
 import { Command } from 'commander';
-import { jsonOption, modelOptions } from '../options.ts';
+import { jsonOption, lazy, modelOptions, settingsOptions } from '../options.ts';
 
 export const predict: Command = new Command('predict')
   .description('score a table of patients, and write one line of CSV for each')
   .argument('<file>', "the table: a row per patient, with the model's fields as columns")
   .option('--explain', "add each predictor's contribution to the risk")
-  .action(async (file, options) => (await import('../predict/run.ts')).runPredict(file, options));
+  .option('--version <version>', 'use a version that has been served, in place of the one served now')
+  .action(lazy(() => import('../predict/run.ts')));
 
+settingsOptions(predict, ['keep', 'encoding']);
 for (const addOptions of [modelOptions, jsonOption]) addOptions(predict);

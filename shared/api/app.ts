@@ -1,17 +1,19 @@
 import type { Context } from 'hono';
 import { Hono } from 'hono/tiny';
+import { noCounts } from '../drift/counts.ts';
 import type { Model } from '../model/model.ts';
 import { keys } from '../store/keys.ts';
 import { listRuns, type RunStatus, readRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { describeModel, describeRun, type RunDescription } from './description.ts';
-import { MOST_LISTED_RUNS } from './limits.ts';
+import { MAX_LISTED_RUNS } from './limits.ts';
 import { type FindModel, fixedModel, storedModels } from './model-cache.ts';
-import { answerPredictions } from './predictions.ts';
+import { answerPredictions, type PredictionCall } from './predictions.ts';
 import { callerHasGone, readPredictionRequest } from './request.ts';
 import { Problem, respond, respondJson, respondReport } from './responses.ts';
 
-export type App = Hono;
+/** Routes that are added to it can share its models. */
+export type App = Hono & { findModel: FindModel };
 
 /** Either a store, or one model with no runs and no report. */
 export type AppOptions = ({ store: Store; model?: undefined } | { model: Model; store?: undefined }) & {
@@ -23,6 +25,10 @@ export type AppOptions = ({ store: Store; model?: undefined } | { model: Model; 
   reconcileRun?: (run: RunStatus) => Promise<RunStatus>;
   /** Hears of faults that are not the caller's. None holds a patient's values. */
   onError?: (error: Error) => void;
+  /** Hears of each prediction request that found its model, before it is answered. */
+  onPredictions?: (call: PredictionCall) => void;
+  /** How callers are recognised, as an OpenAPI security scheme. It is only described here, not enforced. */
+  securityScheme?: object;
 };
 
 /** The one HTTP application, behind API Gateway and `serve` alike. It only reads the store. */
@@ -32,12 +38,19 @@ export function createApp(options: AppOptions): App {
     ? fixedModel(ownName, options.model)
     : storedModels(options.store, refreshMs, onError);
   const showRun = async (run: RunStatus): Promise<RunDescription> => describeRun((await reconcileRun?.(run)) ?? run);
-  const app = new Hono();
+  const app = Object.assign(new Hono(), { findModel });
 
   app.post('/v1/models/:name/predictions', async (context) => {
     const request = await readPredictionRequest(context);
-    const loaded = await findModel(context.req.param('name'), context.req.query('version'));
-    return respond(await answerPredictions(loaded, request, () => callerHasGone(context)), 'application/json');
+    const name = context.req.param('name');
+    const loaded = await findModel(name, context.req.query('version'));
+    const counts = noCounts();
+    try {
+      const answer = await answerPredictions(loaded, request, counts, () => callerHasGone(context));
+      return respond(answer, 'application/json');
+    } finally {
+      options.onPredictions?.({ name, version: loaded.model.version, patients: request.patients.length, counts });
+    }
   });
 
   app.get('/v1/models/:name', async ({ req }) => {
@@ -54,7 +67,7 @@ export function createApp(options: AppOptions): App {
   });
 
   app.get('/v1/runs', async ({ req }) => {
-    const runs = store ? await listRuns(store, { name: req.query('model') || undefined, limit: MOST_LISTED_RUNS }) : [];
+    const runs = store ? await listRuns(store, { name: req.query('model') || undefined, limit: MAX_LISTED_RUNS }) : [];
     return respondJson({ runs: await Promise.all(runs.map(showRun)) });
   });
 
@@ -73,7 +86,7 @@ export function createApp(options: AppOptions): App {
       if (req.query('model') !== undefined) throw problem;
       return undefined;
     });
-    return respondJson(openApiDocument(loaded && describeModel(name, loaded)));
+    return respondJson(openApiDocument(loaded && describeModel(name, loaded), options.securityScheme));
   });
 
   app.get('/health', () => respondJson({ status: 'ok' }));

@@ -1,44 +1,39 @@
 import type { Field } from '../core/cohort.ts';
-import type { Model } from '../model/model.ts';
 import type { RunStatus } from '../store/runs.ts';
-import { MOST_BODY_BYTES } from './limits.ts';
+import { MAX_BODY_BYTES } from './limits.ts';
 import type { LoadedModel } from './model-cache.ts';
-import { mostPatients } from './predictions.ts';
+import { maxPatients } from './predictions.ts';
+import type { FieldDescription, ModelDescription, RunDescription } from './shapes.ts';
 
-// What callers see is spelled out here, so that a change to a stored format does not change the API.
-
-export type FieldDescription = { name: string; unit: string | null } & (
-  | { kind: 'number'; range: [number, number]; allowed: [number | null, number | null] }
-  | { kind: 'category'; levels: string[] }
-);
-
-export interface ModelDescription
-  extends Pick<Model, 'version' | 'outcome' | 'threshold' | 'selected' | 'training' | 'metrics'> {
-  name: string;
-  fields: FieldDescription[];
-  limits: { patients: number; explainedPatients: number; bodyBytes: number };
-}
-
-export type RunDescription = Pick<
-  RunStatus,
-  'id' | 'name' | 'file' | 'state' | 'startedAt' | 'endedAt' | 'progress' | 'cause' | 'version' | 'promoted'
->;
+export type { FieldDescription, ModelDescription, RunDescription };
 
 function describeField(field: Field): FieldDescription {
-  const { name, unit = null } = field;
+  const { name, label, unit = null, direction } = field;
+  const common = { name, label, unit, direction };
   return field.kind === 'number'
-    ? { name, kind: 'number', unit, range: field.seen, allowed: field.allowed }
-    : { name, kind: 'category', unit, levels: field.levels };
+    ? { ...common, kind: 'number', range: field.seen, allowed: field.allowed }
+    : { ...common, kind: 'category', levels: field.levels };
 }
 
 export function describeModel(name: string, loaded: LoadedModel): ModelDescription {
-  const { version, outcome, threshold, fields, selected, training, metrics } = loaded.model;
+  const { version, parent, outcome, threshold, fields, selected, training, metrics } = loaded.model;
   const limits = {
-    patients: mostPatients(loaded, false),
-    explainedPatients: mostPatients(loaded, true),
-    bodyBytes: MOST_BODY_BYTES,
+    patients: maxPatients(loaded, false),
+    explainedPatients: maxPatients(loaded, true),
+    bodyBytes: MAX_BODY_BYTES,
   };
-  return { name, version, outcome, threshold, fields: fields.map(describeField), selected, training, metrics, limits };
+  return {
+    name,
+    version,
+    parent,
+    outcome,
+    threshold,
+    fields: fields.map(describeField),
+    selected,
+    training,
+    metrics,
+    limits,
+  };
 }
 
 export function describeRun(run: RunStatus): RunDescription {

@@ -5,7 +5,7 @@ import type { Store } from '../store/store.ts';
 import { Problem } from './responses.ts';
 
 /** Besides the served ones. A model may take 20 MB. */
-const MOST_PINNED_VERSIONS = 8;
+const MAX_PINNED_VERSIONS = 8;
 
 export interface LoadedModel {
   model: Model;
@@ -98,7 +98,7 @@ export function storedModels(store: Store, refreshMs: number, onError: (error: E
     try {
       if (!(await hasBeenServed(store, name, version))) throw neverServed(name, version);
       const loaded = await load(name, version);
-      if (pinned.size > MOST_PINNED_VERSIONS) pinned.delete(pinned.keys().next().value as string);
+      if (pinned.size > MAX_PINNED_VERSIONS) pinned.delete(pinned.keys().next().value as string);
       return loaded;
     } catch (error) {
       pinned.delete(key);

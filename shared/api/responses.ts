@@ -1,3 +1,7 @@
+import type { ProblemDocument, RequestFault } from './shapes.ts';
+
+export type { RequestFault };
+
 const TITLES = {
   400: 'Bad Request',
   401: 'Unauthorized',
@@ -6,20 +10,12 @@ const TITLES = {
   405: 'Method Not Allowed',
   409: 'Conflict',
   413: 'Content Too Large',
+  415: 'Unsupported Media Type',
   422: 'Unprocessable Content',
   429: 'Too Many Requests',
   500: 'Internal Server Error',
   503: 'Service Unavailable',
 } as const;
-
-/** One part of a request that is at fault. */
-export interface RequestFault {
-  /** A JSON Pointer into the body, as a URI fragment. */
-  pointer: string;
-  /** The model's field, or the member of the request. */
-  field?: string;
-  detail: string;
-}
 
 export function faultAt(path: (string | number)[], detail: string): RequestFault {
   const escaped = path.map((part) => String(part).replaceAll('~', '~0').replaceAll('/', '~1'));
@@ -45,7 +41,7 @@ export class Problem extends Error {
   toResponse(): Response {
     const { status, message: detail } = this;
     const { errors, headers } = this.extras;
-    const document = { type: 'about:blank', title: TITLES[status], status, detail, errors };
+    const document: ProblemDocument = { type: 'about:blank', title: TITLES[status], status, detail, errors };
     return respond(JSON.stringify(document), 'application/problem+json', { status, headers });
   }
 }

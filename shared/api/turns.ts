@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { MOST_LONG_REQUESTS } from './limits.ts';
+import { MAX_LONG_REQUESTS } from './limits.ts';
 import { Problem } from './responses.ts';
 
 const TURN_MS = 2;
@@ -26,8 +26,8 @@ export async function inTurns<Step>(
     take(step);
     if (performance.now() < turnEnds) continue;
     // A request that has had a turn has just left the queue, so only a new one can find it full.
-    if (waiting >= MOST_LONG_REQUESTS) {
-      throw new Problem(429, `${MOST_LONG_REQUESTS} long requests are under way. Send this one again shortly.`, {
+    if (waiting >= MAX_LONG_REQUESTS) {
+      throw new Problem(429, `${MAX_LONG_REQUESTS} long requests are under way. Send this one again shortly.`, {
         headers: { 'retry-after': '1' },
       });
     }

@@ -1,37 +1,38 @@
+import { countPatient, type PredictionCounts } from '../drift/counts.ts';
+import { columnsOf, isSound } from '../drift/readings.ts';
 import { createExplainer, type Explainer } from '../explain/explainer.ts';
 import type { TrainedModel } from '../model/model.ts';
 import { createScorer } from '../model/scorer.ts';
-import { createPatientReader, type FieldFault, type PatientReading } from '../table/patient.ts';
+import { createPatientReader, type PatientReading } from '../table/patient.ts';
+import type { Prediction } from './prediction.ts';
+
+export type { Prediction };
 
 /** Cells read and scored in one step, which then takes a millisecond or two. */
 const CELLS_PER_STEP = 640;
 
-export interface Prediction {
-  /** `null` for a patient who cannot be scored. */
-  risk: number | null;
-  flagged: boolean | null;
-  imputed: string[];
-  warnings: string[];
-  /** Why the patient cannot be scored, in one text. */
-  error?: string;
-  /** The same, field by field. */
-  faults?: FieldFault[];
-  baseline?: number;
-  /** By column name. With `baseline` they add up to `risk`. */
-  contributions?: Record<string, number>;
-  /** Whether the contributions are sampled. */
-  approximate?: boolean;
-}
+const NOT_A_RECORD: PatientReading = {
+  values: new Float64Array(0),
+  imputed: [],
+  warnings: [],
+  faults: [{ field: '', message: 'A patient must be an object of field names and values.' }],
+};
 
 export interface PredictOptions {
   explain?: boolean;
+  /** The patients are added to these. */
+  counts?: PredictionCounts;
 }
+
+/** Short steps of work, each of which gives the predictions that it finished, if any. */
+export type Steps = Generator<Prediction[], void>;
 
 export interface Predictor {
   /** One prediction per record, in order. A record that cannot be scored does not stop the others. */
   predict(patients: readonly unknown[], options?: PredictOptions): Prediction[];
-  /** The same work in short steps, each of which gives the predictions that it finished, if any. */
-  predictInSteps(patients: readonly unknown[], options?: PredictOptions): Generator<Prediction[], void>;
+  predictInSteps(patients: readonly unknown[], options?: PredictOptions): Steps;
+  /** For patients who have been read already, as a file's are. `ids` has one entry for each. */
+  predictReadings(readings: PatientReading[], ids: Prediction['id'][], options?: PredictOptions): Steps;
   /** Built on first use. */
   explainer(): Explainer;
 }
@@ -40,7 +41,28 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Turns patient records into predictions. Build it once per model. */
+/** The member `id`, or else the one named like the training table's identifier. */
+function idOf(patient: unknown, identifier: string | null): Prediction['id'] {
+  if (!isRecord(patient)) return undefined;
+  const id = patient.id ?? patient[identifier ?? 'id'];
+  // A longer number has lost digits on its way, and could be another patient's.
+  return typeof id === 'string' || Number.isSafeInteger(id) ? (id as string | number) : undefined;
+}
+
+function refusal({ faults }: PatientReading): Prediction {
+  return {
+    risk: null,
+    riskLow: null,
+    riskHigh: null,
+    flagged: null,
+    imputed: [],
+    warnings: [],
+    error: faults.map(({ message }) => message).join(' '),
+    faults: faults.filter(({ field }) => field !== ''),
+  };
+}
+
+/** Turns patients into predictions. Build it once per model. */
 export function createPredictor(model: TrainedModel): Predictor {
   const { fields, threshold } = model;
   const scorer = createScorer(model);
@@ -52,48 +74,51 @@ export function createPredictor(model: TrainedModel): Predictor {
     return built;
   };
 
-  function score(readings: (PatientReading | undefined)[]): Prediction[] {
-    const sound = readings.filter((reading) => reading?.faults.length === 0) as PatientReading[];
-    const risks = sound.length > 0 ? scorer.risks(fields.map((_, at) => sound.map(({ values }) => values[at]))) : [];
+  function score(readings: PatientReading[]): Prediction[] {
+    const sound = readings.filter(isSound);
+    const risks = sound.length > 0 ? scorer.risks(columnsOf(sound, fields)) : [];
     let scored = 0;
     return readings.map((reading) => {
-      if (!reading) return refusal('A patient must be an object of field names and values.', []);
-      const { faults, imputed, warnings } = reading;
-      if (faults.length > 0) return refusal(faults.map(({ message }) => message).join(' '), faults);
+      if (!isSound(reading)) return refusal(reading);
+      const { imputed, warnings } = reading;
       const risk = risks[scored++];
-      return { risk, flagged: risk >= threshold, imputed, warnings };
+      return { risk, riskLow: null, riskHigh: null, flagged: risk >= threshold, imputed, warnings };
     });
   }
 
-  function* withExplanation(prediction: Prediction, values: Float64Array): Generator<Prediction[], Prediction> {
+  function* explained(prediction: Prediction, { values }: PatientReading): Steps {
+    if (prediction.risk === null) return yield [prediction];
     const steps = explainer().explainInSteps(values);
     let step = steps.next();
     for (; !step.done; step = steps.next()) yield [];
     const { baseline, contributions, approximate } = step.value;
     const byName = Object.fromEntries(fields.map(({ name }, at) => [name, contributions[at]]));
-    return { ...prediction, baseline, contributions: byName, approximate };
+    yield [{ ...prediction, baseline, contributions: byName, approximate }];
   }
 
-  function* predictInSteps(patients: readonly unknown[], options: PredictOptions = {}): Generator<Prediction[], void> {
+  function* predictReadings(readings: PatientReading[], ids: Prediction['id'][], options: PredictOptions = {}): Steps {
+    const { explain, counts } = options;
+    const predictions = score(readings).map((prediction, at) => {
+      if (counts) countPatient(counts, readings[at], prediction.flagged === true);
+      return ids[at] === undefined ? prediction : { id: ids[at], ...prediction };
+    });
+    if (!explain) return yield predictions;
+    for (const [at, prediction] of predictions.entries()) yield* explained(prediction, readings[at]);
+  }
+
+  function* predictInSteps(patients: readonly unknown[], options?: PredictOptions): Steps {
     for (let first = 0; first < patients.length; first += patientsPerStep) {
-      const readings = patients
-        .slice(first, first + patientsPerStep)
-        .map((patient) => (isRecord(patient) ? readPatient(patient) : undefined));
-      const predictions = score(readings);
-      if (!options.explain) {
-        yield predictions;
-        continue;
-      }
-      for (const [at, prediction] of predictions.entries()) {
-        const reading = readings[at];
-        yield [reading && prediction.risk !== null ? yield* withExplanation(prediction, reading.values) : prediction];
-      }
+      const some = patients.slice(first, first + patientsPerStep);
+      const readings = some.map((patient) => (isRecord(patient) ? readPatient(patient) : NOT_A_RECORD));
+      const ids = some.map((patient) => idOf(patient, model.identifier));
+      yield* predictReadings(readings, ids, options);
     }
   }
 
-  return { explainer, predictInSteps, predict: (patients, options) => [...predictInSteps(patients, options)].flat() };
-}
-
-function refusal(error: string, faults: FieldFault[]): Prediction {
-  return { risk: null, flagged: null, imputed: [], warnings: [], error, faults };
+  return {
+    explainer,
+    predictReadings,
+    predictInSteps,
+    predict: (patients, options) => [...predictInSteps(patients, options)].flat(),
+  };
 }

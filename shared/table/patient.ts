@@ -4,19 +4,24 @@ import { type Cell, createValueReader, describeRange } from './values.ts';
 import { nameKey } from './words.ts';
 
 export interface FieldFault {
+  /** Empty for a fault of the whole patient. */
   field: string;
   /** A whole sentence, which names the field and repeats none of the caller's values. */
   message: string;
 }
 
 export interface PatientReading {
-  /** One per field: the number, the index of the level, or NaN where it is missing. */
+  /** One per field: the number, the index of the level, or NaN where it is missing. A refused number is kept. */
   values: Float64Array;
   imputed: string[];
   warnings: string[];
+  /** Whether a number is beyond the training range. */
+  outOfRange?: boolean;
   /** A patient with any fault is not scored. */
   faults: FieldFault[];
 }
+
+const NO_VALUES = 'The patient has no values at all. Give at least one of the fields.';
 
 /** Stands for a field that a record holds twice, under two spellings of its name. */
 const CONFLICT = Symbol('conflict');
@@ -36,6 +41,14 @@ function whyNoCell(name: string, value: unknown): string {
 /** Reads one patient from values that are already in the order of the fields, with each column's number style. */
 export function createRowReader(fields: Field[], styles: NumberStyle[] = []): (row: unknown[]) => PatientReading {
   const readers = fields.map((field, index) => createValueReader(field, styles[index]));
+  const unboundedReaders = fields.map((field, index) =>
+    field.kind === 'number' ? createValueReader({ ...field, allowed: [null, null] }, styles[index]) : undefined,
+  );
+  /** The numbers that are too large or too small for the model show whether a column's unit has changed. */
+  const refusedNumber = (index: number, cell: Cell | undefined): number => {
+    const value = cell === undefined ? undefined : unboundedReaders[index]?.(cell);
+    return typeof value === 'number' ? value : Number.NaN;
+  };
   const cautions = fields.map((field) =>
     field.kind === 'number'
       ? `"${field.name}" is outside the training range (${describeRange(field.seen, field.unit)}), so the risk is less certain.`
@@ -47,16 +60,15 @@ export function createRowReader(fields: Field[], styles: NumberStyle[] = []): (r
       const field = fields[index];
       const cell = asCell(row[index]);
       const value = cell === undefined ? whyNoCell(field.name, row[index]) : readers[index](cell);
-      reading.values[index] = typeof value === 'string' ? Number.NaN : value;
+      reading.values[index] = typeof value === 'string' ? refusedNumber(index, cell) : value;
       if (typeof value === 'string') reading.faults.push({ field: field.name, message: value });
       else if (Number.isNaN(value)) reading.imputed.push(field.name);
       else if (field.kind === 'number' && (value < field.seen[0] || value > field.seen[1])) {
         reading.warnings.push(cautions[index]);
+        reading.outOfRange = true;
       }
     }
-    if (reading.imputed.length === fields.length) {
-      reading.warnings.push('Every field is missing, so this is the risk of a typical patient.');
-    }
+    if (reading.imputed.length === fields.length) reading.faults.push({ field: '', message: NO_VALUES });
     return reading;
   };
 }

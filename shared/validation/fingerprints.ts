@@ -18,7 +18,7 @@ export interface Inputs {
   groups: Int32Array;
 }
 
-const MOST_BLOCKS = 10;
+const MAX_BLOCKS = 10;
 const BLOCK_WORDS = 4;
 
 function mix(word: number): number {
@@ -73,7 +73,7 @@ export function oncePerPatient(prints: Float64Array, groups: Int32Array): Float6
 /** Nothing; each column, or block of columns, in turn; and all the columns that have gaps. */
 function omissions(columns: Float64Array[]): number[][] {
   const all = [...range(columns.length)];
-  const blocks = all.slice(0, MOST_BLOCKS).map((block) => all.filter((index) => index % MOST_BLOCKS === block));
+  const blocks = all.slice(0, MAX_BLOCKS).map((block) => all.filter((index) => index % MAX_BLOCKS === block));
   const incomplete = all.filter((index) => columns[index].includes(Number.NaN));
   const loose = incomplete.length > 1 ? [...blocks, incomplete] : blocks;
   return [[], ...loose.filter((omitted) => omitted.length < all.length)];

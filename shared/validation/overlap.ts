@@ -3,9 +3,9 @@ import { createPrinter, type Fingerprints, type Inputs, oncePerPatient } from '.
 
 const SIGNIFICANCE = 0.001;
 /** A view that omits columns is believed only where at most this share of the matches it adds is chance. */
-const MOST_CHANCE_MATCHES = 0.1;
+const MAX_CHANCE_MATCHES = 0.1;
 /** With fewer unique rows than this share, finding no overlap shows nothing. */
-const FEWEST_UNIQUE = 0.2;
+const MIN_UNIQUE = 0.2;
 
 interface Comparison {
   /** Prints that both tables hold. */
@@ -57,12 +57,12 @@ export function findOverlap({ key, views }: Fingerprints, { columns, groups }: I
     const { shared, crossPairs, innerPairs, uniqueInTraining } = compare(training, here);
     const across = (2 * training.length * here.length) / (training.length + here.length) ** 2;
     const isWhole = omitted.length === 0;
-    if (isWhole) tooCoarse = uniqueInTraining < FEWEST_UNIQUE * training.length;
+    if (isWhole) tooCoarse = uniqueInTraining < MIN_UNIQUE * training.length;
     if (tailBound(crossPairs.size, innerPairs, across) > SIGNIFICANCE) continue;
     const matches = isWhole ? shared : crossPairs;
     const added = groups.filter((patient, row) => matches.has(prints[row]) && !patients.has(patient));
     const byChance = (innerPairs * across) / (1 - across);
-    if (isWhole || byChance <= MOST_CHANCE_MATCHES * added.length) for (const patient of added) patients.add(patient);
+    if (isWhole || byChance <= MAX_CHANCE_MATCHES * added.length) for (const patient of added) patients.add(patient);
   }
   return tooCoarse && patients.size === 0 ? undefined : where(groups.length, (row) => patients.has(groups[row]));
 }

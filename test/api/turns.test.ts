@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { MOST_LONG_REQUESTS } from '../../shared/api/limits.ts';
+import { MAX_LONG_REQUESTS } from '../../shared/api/limits.ts';
 import { inTurns } from '../../shared/api/turns.ts';
 
 let clock = 0;
@@ -40,7 +40,7 @@ it('stops when the caller has gone', async () => {
 });
 
 it('refuses one long request too many, but no short one and none that is under way', async () => {
-  const underWay = Array.from({ length: MOST_LONG_REQUESTS }, () => longRequest(3));
+  const underWay = Array.from({ length: MAX_LONG_REQUESTS }, () => longRequest(3));
   await expect(longRequest(3)).rejects.toMatchObject({ status: 429 });
   const short = [];
   await inTurns(

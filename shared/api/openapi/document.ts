@@ -1,6 +1,6 @@
 import packageJson from '../../../package.json' with { type: 'json' };
 import type { ModelDescription } from '../description.ts';
-import { MOST_LISTED_RUNS } from '../limits.ts';
+import { MAX_LISTED_RUNS } from '../limits.ts';
 import { examplePatient, ref, type Schema, schemas } from './schemas.ts';
 
 const json = (schema: Schema): Schema => ({ 'application/json': { schema } });
@@ -9,7 +9,17 @@ function parameter(place: 'path' | 'query', name: string, description: string, e
   return { name, in: place, required: place === 'path', description, schema: { type: 'string' }, example };
 }
 
-function responses(description: string, content: Schema, problems: Record<number, string> = {}): Schema {
+/** Any route can meet these before the application is reached. */
+const GATEWAY_PROBLEMS = {
+  401: 'The caller is not known.',
+  403: 'The caller is not allowed.',
+  429: 'Too many requests. Send it again after a pause.',
+  503: 'Not available for now. Send it again after a pause.',
+  504: 'The answer took too long. Send it again after a pause.',
+};
+
+function responses(description: string, content: Schema, own: Record<number, string> = {}): Schema {
+  const problems = { ...GATEWAY_PROBLEMS, ...own };
   const problem = (cause: string): Schema => ({
     description: cause,
     content: { 'application/problem+json': { schema: ref('Problem') } },
@@ -26,7 +36,7 @@ function paths(model?: ModelDescription): Schema {
     parameter('path', 'name', "The model's name.", model?.name ?? 'default'),
     parameter('query', 'version', 'Pins a version that has been served.'),
   ];
-  const noModel = { 404: 'Nothing is served under this name or version.', 503: 'The model cannot be read.' };
+  const noModel = { 404: 'Nothing is served under this name or version.' };
   const example = model && { patients: [examplePatient(model.fields)], explain: false };
   return {
     '/v1/models/{name}/predictions': {
@@ -39,8 +49,8 @@ function paths(model?: ModelDescription): Schema {
           ...noModel,
           400: 'The body is not JSON.',
           413: 'The body, the number of patients or the answer is too large.',
+          415: 'The body is compressed, but not with gzip.',
           422: 'The body is not a prediction request, or no patient can be scored.',
-          429: 'Too many long requests are under way.',
         }),
       },
     },
@@ -65,7 +75,7 @@ function paths(model?: ModelDescription): Schema {
         operationId: 'listRuns',
         summary: 'List recent training runs',
         parameters: [parameter('query', 'model', 'Only the runs of this model.')],
-        responses: responses(`At most ${MOST_LISTED_RUNS} runs, newest first.`, json(ref('Runs'))),
+        responses: responses(`At most ${MAX_LISTED_RUNS} runs, newest first.`, json(ref('Runs'))),
       },
     },
     '/v1/runs/{id}': {
@@ -88,6 +98,7 @@ function paths(model?: ModelDescription): Schema {
       get: {
         operationId: 'getHealth',
         summary: 'Check that the server is up',
+        security: [],
         responses: responses('It is up, whether or not it has a model.', json(ref('Health'))),
       },
     },
@@ -95,7 +106,7 @@ function paths(model?: ModelDescription): Schema {
 }
 
 /** OpenAPI 3.1. With a model, a patient has that model's own fields. */
-export function openApiDocument(model?: ModelDescription): Schema {
+export function openApiDocument(model?: ModelDescription, securityScheme?: object): Schema {
   const patients = model
     ? `Patients are described for version ${model.version} of the model "${model.name}".`
     : 'No model is served yet, so patients have no fields here.';
@@ -109,6 +120,10 @@ export function openApiDocument(model?: ModelDescription): Schema {
     // Relative to this document, so that it holds under an API Gateway stage too.
     servers: [{ url: '.' }],
     paths: paths(model),
-    components: { schemas: schemas(model?.fields ?? []) },
+    security: securityScheme && [{ caller: [] }],
+    components: {
+      schemas: schemas(model?.fields ?? []),
+      securitySchemes: securityScheme && { caller: securityScheme },
+    },
   };
 }
