@@ -4,7 +4,7 @@ import type { Matrix } from '../core/matrix.ts';
 import type { Ensemble } from '../ensemble/ensemble.ts';
 import type { Preparation } from '../prepare/preparation.ts';
 import type { Metrics } from '../results/summary.ts';
-import type { FieldProfile } from './profile.ts';
+import type { FieldProfile, Reference } from './profile.ts';
 
 /** What training makes. It is data, never code, and holds no patient's row. */
 export interface TrainedModel {
@@ -33,6 +33,8 @@ export interface TrainedModel {
   background: Matrix;
   /** One per field, so that another cohort can be compared with this one. */
   profile?: FieldProfile[];
+  /** What monitoring expects of further patients. */
+  reference?: Reference;
   preparation: Preparation;
   ensemble: Ensemble;
   /** Adjusts the final log-odds to other patients than those of training. */

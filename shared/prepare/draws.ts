@@ -32,10 +32,9 @@ export function drawNumbers(
   });
 }
 
-/** Turns the chances of a category's levels into one level, in place. */
+/** Turns the chances of a category's levels into one level, in place. What they leave over draws a level that sets no feature. */
 export function drawLevel(chances: Float32Array, random: Random): void {
-  // A single flag may stay 0, but one of several levels must be drawn.
-  let left = random.float() * (chances.length === 1 ? 1 : chances.reduce((a, b) => a + b));
+  let left = random.float();
   for (let slot = 0; slot < chances.length; slot++) {
     const before = left;
     left -= chances[slot];

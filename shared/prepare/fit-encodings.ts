@@ -1,24 +1,26 @@
-import type { CategoryField, Field } from '../core/cohort.ts';
+import type { Cohort } from '../core/cohort.ts';
 import type { Column } from '../core/dataset.ts';
-import { clamp, mean, quantile, standardDeviation } from '../core/numbers.ts';
+import { clamp, countMissing, mean, quantile, standardDeviation } from '../core/numbers.ts';
+import { fitCategory } from './fit-category.ts';
 import {
   asUsual,
-  type CategoryEncoding,
   type Encoding,
+  effectOf,
   featuresOf,
   type NumberEncoding,
   scaleNumber,
   unskew,
+  valueFeatures,
 } from './preparation.ts';
 
-/** A level with fewer training rows is pooled with the other rare ones. */
-const MIN_LEVEL_ROWS = 10;
-const MAX_SLOTS = 32;
+/** A value, or its absence, in fewer training rows is too rare to stand by itself. */
+const MIN_VALUE_ROWS = 10;
 const MAX_STEPS = 256;
 const VALUES_TO_SET_A_SCALE = 4096;
 const SKEWED = 1;
 /** A column is a score or a count where at most this many values cover this share of its rows. */
-const USUAL = { most: 12, cover: 0.8 };
+const MAX_USUAL_VALUES = 12;
+const MIN_USUAL_COVER = 0.8;
 
 function skewness(values: Float64Array): number {
   const [centre, spread] = [mean(values), standardDeviation(values)];
@@ -28,9 +30,9 @@ function skewness(values: Float64Array): number {
 function usualValues(sorted: Float64Array): number[] | null {
   const counts = new Map<number, number>();
   for (const value of sorted) counts.set(value, (counts.get(value) ?? 0) + 1);
-  const usual = [...counts].filter(([, count]) => count >= MIN_LEVEL_ROWS);
+  const usual = [...counts].filter(([, count]) => count >= MIN_VALUE_ROWS);
   const covered = usual.reduce((rows, [, count]) => rows + count, 0) / sorted.length;
-  return usual.length <= USUAL.most && covered >= USUAL.cover ? usual.map(([value]) => value) : null;
+  return usual.length <= MAX_USUAL_VALUES && covered >= MIN_USUAL_COVER ? usual.map(([value]) => value) : null;
 }
 
 function fitNumber(measured: Float64Array, feature: number): NumberEncoding {
@@ -65,31 +67,13 @@ function fitNumber(measured: Float64Array, feature: number): NumberEncoding {
   return { ...fitted, means: [asUsual(fitted, mean(scaled))] };
 }
 
-function fitCategory({ levels }: CategoryField, measured: Float64Array, feature: number): CategoryEncoding {
-  const counts = levels.map(() => 0);
-  for (let row = 0; row < measured.length; row++) counts[measured[row]]++;
-  const common = levels
-    .map((_, level) => level)
-    .sort((a, b) => counts[b] - counts[a])
-    .filter((level, rank) => rank === 0 || (counts[level] >= MIN_LEVEL_ROWS && rank < MAX_SLOTS - 1));
-  const pooledRows = counts.reduce((total, count, level) => total + (common.includes(level) ? 0 : count), 0);
-  // A pool too small to learn from joins the commonest level, unless it is all that there is to compare with.
-  const hasPool = common.length < levels.length && (pooledRows >= MIN_LEVEL_ROWS || common.length === 1);
-  const slotCount = common.length + +hasPool;
-  const slots = levels
-    .map((_, level) => (common.includes(level) ? common.indexOf(level) : hasPool ? common.length : 0))
-    .map((slot) => (slotCount <= 2 ? slot - 1 : slot));
-  const means = Array.from({ length: slotCount <= 2 ? 1 : slotCount }, (_, slot) => {
-    const rows = counts.reduce((total, count, level) => total + (slots[level] === slot ? count : 0), 0);
-    return rows / Math.max(1, measured.length);
-  });
-  return { kind: 'category', feature, means, absence: null, slots };
-}
-
 function stepsOf(encoding: NumberEncoding, measured: Float64Array): Column['steps'] {
   if (encoding.usual && encoding.usual.length > 1) return Float32Array.from(encoding.usual);
   const distinct = new Set<number>();
-  for (let row = 0; row < measured.length; row++) if (distinct.add(measured[row]).size > MAX_STEPS) return undefined;
+  for (let row = 0; row < measured.length; row++) {
+    distinct.add(measured[row]);
+    if (distinct.size > MAX_STEPS) return undefined;
+  }
   return distinct.size === 0 ? undefined : Float32Array.from(distinct, (value) => scaleNumber(encoding, value)).sort();
 }
 
@@ -99,20 +83,25 @@ export interface Encodings {
   columns: Column[];
 }
 
-/** Learns each field's scale or levels from training rows. */
-export function fitEncodings(fields: Field[], values: Float64Array[], useMissingness: boolean): Encodings {
+/** Learns each field's scale or levels from training rows. The effects of small levels are left at 0. */
+export function fitEncodings({ fields, columns, groups }: Cohort, useMissingness: boolean): Encodings {
   const result: Encodings = { width: 0, encodings: [], columns: [] };
   fields.forEach((field, index) => {
-    const measured = values[index].some(Number.isNaN)
-      ? values[index].filter((value) => !Number.isNaN(value))
-      : values[index];
+    const column = columns[index];
+    const gaps = countMissing(column);
+    const measured = gaps > 0 && field.kind === 'number' ? column.filter((value) => !Number.isNaN(value)) : column;
     const encoding =
-      field.kind === 'number' ? fitNumber(measured, result.width) : fitCategory(field, measured, result.width);
-    result.width += encoding.means.length;
-    if (useMissingness && values[index].length - measured.length >= MIN_LEVEL_ROWS) encoding.absence = result.width++;
-    const steps = encoding.kind === 'number' ? stepsOf(encoding, measured) : undefined;
+      field.kind === 'number' ? fitNumber(measured, result.width) : fitCategory(field, column, groups, result.width);
+    result.width += valueFeatures(encoding).length;
+    if (useMissingness && gaps >= MIN_VALUE_ROWS) encoding.absence = result.width++;
     result.encodings.push(encoding);
-    result.columns.push({ features: featuresOf(encoding), kind: field.kind, steps });
+    result.columns.push({
+      features: featuresOf(encoding),
+      // The small levels' effect comes first, and is a quantity.
+      kind: effectOf(encoding) ? 'number' : field.kind,
+      steps: encoding.kind === 'number' ? stepsOf(encoding, measured) : undefined,
+      ...(field.direction && { direction: field.direction === 'rising' ? 1 : -1 }),
+    });
   });
   return result;
 }

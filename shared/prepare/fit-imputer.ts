@@ -9,7 +9,7 @@ import { FULL_FOREST } from '../learners/forest.ts';
 import { binView } from '../learners/trees/bins.ts';
 import { growForest } from '../learners/trees/grow-forest.ts';
 import type { ForestImputer, Imputer, NeighbourImputer } from './imputer.ts';
-import type { Encoding } from './preparation.ts';
+import { type Encoding, imputedFeatures } from './preparation.ts';
 
 const MAX_SOURCES = 8;
 const MAX_CENTRES = 128;
@@ -83,16 +83,11 @@ export function fitImputer(
   random: Random,
 ): Imputer | null {
   if (patients.length < 4 * MIN_PATIENTS_PER_AVERAGE) return null;
-  const targets = encoding.means.map((_, slot) => encoding.feature + slot);
+  const targets = imputedFeatures(encoding);
   const sample = sampleRows(patients, MAX_PATIENTS, random);
   const found = findSources(x, sampleRows(sample, PATIENTS_TO_FIND_SOURCES, random), targets, candidates);
   if (found.length === 0) return null;
   if (encoding.kind === 'number') return fitNeighbours(x, sample, encoding.feature, found);
-  return fitForests(
-    x,
-    sample,
-    targets,
-    Int32Array.from(found, ([feature]) => feature),
-    random,
-  );
+  const sources = Int32Array.from(found, ([feature]) => feature);
+  return { ...fitForests(x, sample, targets, sources, random), isPartial: encoding.slots.includes(-1) };
 }

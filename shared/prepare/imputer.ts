@@ -1,5 +1,5 @@
 import { createMatrix, type Matrix, matrixRows } from '../core/matrix.ts';
-import { sigmoid } from '../core/numbers.ts';
+import { sigmoid, sum } from '../core/numbers.ts';
 import { scoreTrees, type Trees } from '../learners/scoring/trees.ts';
 
 /** Guesses one field's features from the features that are most closely related to it. */
@@ -19,6 +19,8 @@ export interface ForestImputer {
   sources: Int32Array;
   /** One per feature of the category, on the sources alone. */
   forests: Trees[];
+  /** Whether some levels set none of the features, so that the chances need not add up to 1. */
+  isPartial?: boolean;
 }
 
 const NEIGHBOURS = 5;
@@ -72,12 +74,12 @@ function imputeNumber(imputer: NeighbourImputer, { rows, width, values }: Matrix
 }
 
 /** The chance of each level, in place of a 0 or a 1. */
-function imputeCategory({ forests }: ForestImputer, known: Matrix): Matrix {
+function imputeCategory({ forests, isPartial }: ForestImputer, known: Matrix): Matrix {
   const guesses = createMatrix(known.rows, forests.length);
   const logOdds = forests.map((forest) => scoreTrees(forest, known));
   for (let row = 0; row < known.rows; row++) {
     const chances = logOdds.map((scores) => sigmoid(scores[row]));
-    const total = chances.length === 1 ? 1 : chances.reduce((a, b) => a + b);
+    const total = isPartial || chances.length === 1 ? Math.max(1, sum(chances)) : sum(chances);
     for (let slot = 0; slot < chances.length; slot++)
       guesses.values[row * chances.length + slot] = chances[slot] / total;
   }

@@ -26,8 +26,19 @@ export interface NumberEncoding extends EncodingBase {
 
 export interface CategoryEncoding extends EncodingBase {
   kind: 'category';
-  /** For each level, which of the field's features it sets; -1 for the first of two levels, which sets none. */
+  /** For each level, which of the field's features it sets. -1 sets none: the first of two levels, or a small one. */
   slots: number[];
+  /** Where some levels are too small for a feature of their own. */
+  effect?: LevelEffects;
+}
+
+/** One feature that holds what each small level does to the log-odds, shrunk by its size. It is 0 for a gap. */
+export interface LevelEffects {
+  feature: number;
+  /** One per level, scaled. */
+  values: Float32Array;
+  /** One per level: the variance of its effect, in log-odds. */
+  variances: Float32Array;
 }
 
 /** All that was learned from the training rows before the learners: it turns any patient into features. */
@@ -56,23 +67,39 @@ export function asUsual(encoding: Encoding, feature: number): number {
   return encoding.kind === 'number' && encoding.usual ? nearestOf(encoding.usual, feature) : feature;
 }
 
-export function featuresOf({ feature, means, absence }: Encoding): number[] {
-  const features = means.map((_, slot) => feature + slot);
-  return absence === null ? features : [...features, absence];
+/** The features that an imputer reads and fills. No outcome has gone into them. */
+export function imputedFeatures({ feature, means }: Encoding): number[] {
+  return means.map((_, slot) => feature + slot);
 }
 
-/** Writes one measured value into the row that starts at `start`. */
+export function effectOf(encoding: Encoding): LevelEffects | undefined {
+  return encoding.kind === 'category' ? encoding.effect : undefined;
+}
+
+/** The features that a field's value sets. */
+export function valueFeatures(encoding: Encoding): number[] {
+  const effect = effectOf(encoding);
+  return effect ? [effect.feature, ...imputedFeatures(encoding)] : imputedFeatures(encoding);
+}
+
+export function featuresOf(encoding: Encoding): number[] {
+  return encoding.absence === null ? valueFeatures(encoding) : [...valueFeatures(encoding), encoding.absence];
+}
+
+/** Writes one measured value into the row of zeros that starts at `start`. */
 function encodeValue(encoding: Encoding, value: number, values: Float32Array, start: number): void {
-  const first = start + encoding.feature;
-  if (encoding.kind === 'number') values[first] = scaleNumber(encoding, value);
-  else
-    for (let slot = 0; slot < encoding.means.length; slot++) values[first + slot] = +(slot === encoding.slots[value]);
+  if (encoding.kind === 'number') {
+    values[start + encoding.feature] = scaleNumber(encoding, value);
+    return;
+  }
+  const { feature, slots, effect } = encoding;
+  if (slots[value] >= 0) values[start + feature + slots[value]] = 1;
+  if (effect) values[start + effect.feature] = effect.values[value];
 }
 
 /** Features with the means in place of missing values, and each field's rows that have one. */
 export function encode(
-  encodings: Encoding[],
-  width: number,
+  { encodings, width }: Pick<Preparation, 'encodings' | 'width'>,
   columns: ArrayLike<number>[],
 ): { x: Matrix; gaps: number[][] } {
   const x = createMatrix(columns[0].length, width);
@@ -109,6 +136,6 @@ export function fillGaps({ encodings, imputers }: Preparation, x: Matrix, gaps: 
 }
 
 export function prepareRows(preparation: Preparation, columns: ArrayLike<number>[]): Matrix {
-  const { x, gaps } = encode(preparation.encodings, preparation.width, columns);
+  const { x, gaps } = encode(preparation, columns);
   return fillGaps(preparation, x, gaps);
 }

@@ -7,7 +7,8 @@ import { type Target, unweighted } from '../core/target.ts';
 import { drawLevel, drawNumbers } from './draws.ts';
 import { fitEncodings } from './fit-encodings.ts';
 import { fitImputer } from './fit-imputer.ts';
-import { type Encoding, encode, fillGaps, type Preparation } from './preparation.ts';
+import { fitLevelEffects } from './level-effects.ts';
+import { type Encoding, encode, fillGaps, imputedFeatures, type Preparation } from './preparation.ts';
 
 export interface PrepareOptions {
   impute: 'model' | 'mean';
@@ -24,9 +25,10 @@ function fitImputers(
   x: Matrix,
   options: PrepareOptions,
 ): Preparation['imputers'] {
-  const candidates = Int32Array.from(encodings.flatMap(({ feature, means }) => means.map((_, slot) => feature + slot)));
+  const candidates = Int32Array.from(encodings.flatMap(imputedFeatures));
   return encodings.map((encoding, field) => {
     if (options.impute === 'mean' || options.mayBeMissing?.[field] === false) return null;
+    if (encoding.means.length === 0) return null;
     const patients = onePerPatient(measuredRows(columns[field]), groups);
     return fitImputer(encoding, x, patients, candidates, createRandom(options.seed, 'imputer', encoding.feature));
   });
@@ -44,37 +46,53 @@ function measuredRows(column: Float64Array): Int32Array {
   return where(column.length, (row) => !Number.isNaN(column[row]));
 }
 
+/** The rows with a seeded draw in each gap. `shares` are the encodings with each level's share as its mean. */
+function withDraws(
+  { columns }: Cohort,
+  { imputers }: Preparation,
+  shares: Encoding[],
+  rows: { withMeans: Matrix; expected: Matrix; gaps: number[][] },
+  seed: number,
+): Matrix {
+  const { withMeans, expected, gaps } = rows;
+  const { width } = expected;
+  const values = expected.values.slice();
+  shares.forEach(({ kind, feature, means }, field) => {
+    if (gaps[field].length === 0) return;
+    const random = createRandom(seed, 'draws', field);
+    if (kind === 'category') {
+      for (const row of gaps[field]) {
+        const chances = values.subarray(row * width + feature, row * width + feature + means.length);
+        if (!imputers[field]) chances.set(means);
+        drawLevel(chances, random);
+      }
+      return;
+    }
+    const own = { measured: measuredRows(columns[field]), gaps: gaps[field] };
+    const drawn = drawNumbers(imputers[field], withMeans, feature, own, random);
+    for (const [gap, row] of gaps[field].entries()) values[row * width + feature] = drawn[gap];
+  });
+  return { ...expected, values };
+}
+
 /** Learns to impute, encode and scale from training rows, and prepares those rows. */
 export function prepare(
   training: Cohort,
   options: PrepareOptions,
   target: Target = unweighted(training.outcome),
 ): { preparation: Preparation; data: Dataset } {
-  const { width, columns, ...fitted } = fitEncodings(training.fields, training.columns, options.useMissingness);
-  const encodings = options.impute === 'mean' ? fitted.encodings.map(withMode) : fitted.encodings;
-  const { x: withMeans, gaps } = encode(encodings, width, training.columns);
+  const { width, columns, encodings: shares } = fitEncodings(training, options.useMissingness);
+  const encodings = options.impute === 'mean' ? shares.map(withMode) : shares;
+  const { x: withMeans, gaps } = encode({ encodings, width }, training.columns);
   const preparation = { width, encodings, imputers: fitImputers(training, encodings, withMeans, options) };
-  const rest = { ...target, columns, groups: training.groups, parents: range(0) };
-  if (gaps.every((rows) => rows.length === 0)) return { preparation, data: { ...rest, x: withMeans, expected: null } };
-
-  const expected = fillGaps(preparation, { ...withMeans, values: withMeans.values.slice() }, gaps);
-  const values = expected.values.slice();
-  fitted.encodings.forEach(({ kind, feature, means }, field) => {
-    if (gaps[field].length === 0) return;
-    const random = createRandom(options.seed, 'draws', field);
-    if (kind === 'category') {
-      for (const row of gaps[field]) {
-        const chances = values.subarray(row * width + feature, row * width + feature + means.length);
-        if (!preparation.imputers[field]) chances.set(means);
-        drawLevel(chances, random);
-      }
-      return;
-    }
-    const rows = { measured: measuredRows(training.columns[field]), gaps: gaps[field] };
-    const drawn = drawNumbers(preparation.imputers[field], withMeans, feature, rows, random);
-    for (const [gap, row] of gaps[field].entries()) values[row * width + feature] = drawn[gap];
-  });
-  return { preparation, data: { ...rest, x: { ...expected, values }, expected } };
+  const hasGaps = gaps.some((rows) => rows.length > 0);
+  const expected = hasGaps ? fillGaps(preparation, { ...withMeans, values: withMeans.values.slice() }, gaps) : null;
+  const x = expected
+    ? withDraws(training, preparation, shares, { withMeans, expected, gaps }, options.seed)
+    : withMeans;
+  const data = { ...target, x, expected, columns, groups: training.groups, parents: range(0) };
+  fitLevelEffects(training, encodings, data, createRandom(options.seed, 'level effects'));
+  return { preparation, data };
 }
 
 /** The same features from some of the fields alone, whose imputers then draw on each other only. */
@@ -87,7 +105,7 @@ export function narrowPreparation(
   const encodings = fields.map((field) => whole.encodings[field]);
   const columns = fields.map((field) => training.columns[field]);
   const mayBeMissing = fields.map((field) => options.mayBeMissing?.[field] ?? true);
-  const { x } = encode(encodings, whole.width, columns);
+  const { x } = encode({ encodings, width: whole.width }, columns);
   const imputers = fitImputers({ columns, groups: training.groups }, encodings, x, { ...options, mayBeMissing });
   return { width: whole.width, encodings, imputers };
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { viewOf } from '../../shared/core/dataset.ts';
 import { auc } from '../../shared/core/metrics.ts';
-import { mean, range, standardDeviation } from '../../shared/core/numbers.ts';
+import { mean, standardDeviation } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { FULL_FOREST } from '../../shared/learners/forest.ts';
 import { binView } from '../../shared/learners/trees/bins.ts';
@@ -31,6 +31,7 @@ const cohort = cohortOf(
 const inGaps = (values) => values.filter((_, row) => isGap[row]);
 
 describe('imputation', () => {
+  const noise = cohort.columns[3];
   const { preparation, data } = prepare(cohort, OPTIONS);
   const guesses = inGaps(rowsOf(data.expected));
 
@@ -68,10 +69,7 @@ describe('imputation', () => {
   });
 
   test.each(['model', 'mean'])('with %s, a forest cannot tell which value was filled in', (impute) => {
-    const one = cohortOf(
-      { weight: withGaps(weight), noise: column(random.normal), ...(impute === 'model' && { height }) },
-      isGap,
-    );
+    const one = cohortOf({ weight: withGaps(weight), noise, ...(impute === 'model' && { height }) }, isGap);
     const { data: filled } = prepare(one, { ...OPTIONS, impute });
     const detection = (x) =>
       auc(
@@ -101,7 +99,8 @@ describe('imputation', () => {
 });
 
 test.each(['model', 'mean'])('with %s, a flag that holds a few odd fractions is filled with 0 or 1', (impute) => {
-  const flag = column((row) => (row % 50 === 1 ? random.float() : +(height[row] > 0.4)));
+  const odd = createRandom(2);
+  const flag = column((row) => (row % 50 === 1 ? odd.float() : +(height[row] > 0.4)));
   const { preparation } = prepare(cohortOf({ height, flag }, isGap), { ...OPTIONS, impute });
   const flagsOf = (values) => rowsOf(prepareRows(preparation, [height, values])).map((row) => row[1]);
   const usual = new Set(flagsOf(column((row) => row % 2)));
@@ -113,12 +112,4 @@ test('a wild value keeps its rank and does not crush the scale', () => {
   expect(standardDeviation(x.values.subarray(1))).toBeCloseTo(1, 1);
   expect(x.values[0]).toBeGreaterThan(Math.max(...x.values.subarray(1)));
   expect(x.values[0]).toBeLessThan(30);
-});
-
-test('rare levels share a feature', () => {
-  const values = column((row) => (row < 18 ? 2 + (row % 3) : row % 2));
-  const { preparation } = prepare(cohortOf({ ward: { levels: ['a', 'b', 'c', 'd', 'e'], values } }, isGap), OPTIONS);
-  const [a, b, c, d, e] = rowsOf(prepareRows(preparation, [range(5)])).map(String);
-  expect(new Set([a, b, c]).size).toBe(3);
-  expect([d, e]).toEqual([c, c]);
 });
