@@ -1,5 +1,6 @@
 import type { Cohort, Field, NumberField } from '../core/cohort.ts';
 import { countMissing, mean, quantile, standardDeviation } from '../core/numbers.ts';
+import type { ThresholdRule } from '../ensemble/threshold.ts';
 import { countPatients } from '../evaluate/bootstrap.ts';
 import { columnsFor, levelCounts } from '../evaluate/describe.ts';
 import { MIN_PATIENTS } from '../evaluate/disclosure.ts';
@@ -54,6 +55,7 @@ export function profileCohort(
   { fields, threshold }: Pick<TrainedModel, 'fields' | 'threshold'>,
   cohort: Cohort,
   risks: Float64Array,
+  rule?: ThresholdRule,
 ): { profile: FieldProfile[]; reference: Reference } {
   const flagged = risks.filter((risk) => risk >= threshold).length / risks.length;
   return {
@@ -63,6 +65,7 @@ export function profileCohort(
       events: countPatients(cohort.groups, (row) => cohort.outcome[row] === 1),
       risk: profileRisks(risks),
       flagged: Number(flagged.toFixed(2)),
+      rule: rule && { threshold: rule.threshold, flagShare: rule.flagShare, sensitivity: rule.sensitivity },
     },
   };
 }

@@ -51,3 +51,10 @@ export function describeShift(fields: Field[], profile: FieldProfile[], columns:
     };
   });
 }
+
+/** Of two levels, the second says it all. */
+export function mostChangedLevel({ levels, training, here }: Shift): number {
+  if (levels?.length === 2) return 1;
+  const gaps = here.shares?.map((share, level) => Math.abs(share - (training.shares?.[level] ?? share))) ?? [0];
+  return gaps.indexOf(Math.max(...gaps));
+}

@@ -1,3 +1,5 @@
+import type { ThresholdRule } from '../ensemble/threshold.ts';
+
 /** Rounded quantiles, none of them within ten patients of an end. */
 export interface Quantiles {
   shares: number[];
@@ -22,6 +24,8 @@ export interface Reference {
   /** Of risks that were given without sight of the patient's own outcome. */
   risk: FieldProfile;
   flagged: number;
+  /** How the threshold was set, so that a recalibration sets it in the same way. */
+  rule?: ThresholdRule;
   /** One per field, for a recalibrated model. Otherwise the model's own profile holds. */
   inputs?: FieldProfile[];
 }

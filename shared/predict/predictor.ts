@@ -68,6 +68,7 @@ export function createPredictor(model: TrainedModel): Predictor {
   const scorer = createScorer(model);
   const readPatient = createPatientReader(fields);
   const patientsPerStep = Math.ceil(CELLS_PER_STEP / fields.length);
+  const hangsOn = fields.map(({ name }) => `"${name}" is missing, and its value could change the flag.`);
   let built: Explainer | undefined;
   const explainer = (): Explainer => {
     built ??= createExplainer(model, scorer);
@@ -76,13 +77,21 @@ export function createPredictor(model: TrainedModel): Predictor {
 
   function score(readings: PatientReading[]): Prediction[] {
     const sound = readings.filter(isSound);
-    const risks = sound.length > 0 ? scorer.risks(columnsOf(sound, fields)) : [];
+    if (sound.length === 0) return readings.map(refusal);
+    const { risk, low, high, flagHangsOn } = scorer.assess(columnsOf(sound, fields));
     let scored = 0;
     return readings.map((reading) => {
       if (!isSound(reading)) return refusal(reading);
-      const { imputed, warnings } = reading;
-      const risk = risks[scored++];
-      return { risk, riskLow: null, riskHigh: null, flagged: risk >= threshold, imputed, warnings };
+      const at = scored++;
+      const doubts = flagHangsOn[at].map((field) => hangsOn[field]);
+      return {
+        risk: risk[at],
+        riskLow: low ? low[at] : null,
+        riskHigh: high ? high[at] : null,
+        flagged: risk[at] >= threshold,
+        imputed: reading.imputed,
+        warnings: doubts.length > 0 ? [...reading.warnings, ...doubts] : reading.warnings,
+      };
     });
   }
 

@@ -1,5 +1,5 @@
-import { firstAtLeast } from '../core/numbers.ts';
-import { findConversion, median, positives } from './conversion.ts';
+import { firstAtLeast, quantile } from '../core/numbers.ts';
+import { findConversion, positives } from './conversion.ts';
 import { isLargeEnough, type UnitChange } from './notice.ts';
 
 /** What is known of a column in training. */
@@ -27,17 +27,22 @@ function mirrored(sorted: Float64Array): Float64Array {
 
 /**
  * An honest subset, however extreme, is like those training patients who were as extreme, and so stays within their
- * range. Of the values above the median, so many are beyond it that training would have had some too.
+ * range. Here so many of the upper half, and of the top quarter, are beyond it that training would have had some too.
  */
 function outrunsTraining(values: Float64Array, { values: usual, count, wild }: Trained, highest: number): boolean {
-  const beyond = values.filter((value) => value > highest).length / values.length;
-  if (beyond >= 1 / 2) return true;
-  const asExtreme = count * (1 - shareBelow(usual, median(values)));
-  const surprise = -asExtreme * Math.log(1 - 2 * beyond);
-  return beyond >= MIN_SHARE_BEYOND && surprise >= MIN_SURPRISE + 2 * wild;
+  const beyond = values.filter((value) => value > highest).length;
+  if (beyond >= values.length / 2) return true;
+  const leastShare = (beyond - Math.sqrt(beyond)) / values.length;
+  const surpriseAmongTop = (top: number): number => {
+    if (leastShare >= top) return Infinity;
+    const asExtreme = count * (1 - shareBelow(usual, quantile(values, 1 - top)));
+    return -asExtreme * Math.log(1 - leastShare / top);
+  };
+  const surprise = Math.min(surpriseAmongTop(1 / 2), surpriseAmongTop(1 / 4));
+  return leastShare >= MIN_SHARE_BEYOND && surprise >= MIN_SURPRISE + 2 * wild;
 }
 
-export function hadNoSuchPatients(trained: Trained, values: Float64Array): boolean {
+function hadNoSuchPatients(trained: Trained, values: Float64Array): boolean {
   const [low, high] = trained.range;
   const measured = low === 0 ? positives(values) : values;
   return (
@@ -54,7 +59,7 @@ function surplusAtTop(usual: Float64Array, values: Float64Array): Float64Array {
 }
 
 /** The whole column, and the parts at either end that training's distribution does not account for. */
-export function suspectParts(usual: Float64Array, values: Float64Array): Float64Array[] {
+function suspectParts(usual: Float64Array, values: Float64Array): Float64Array[] {
   const ends = [surplusAtTop(usual, values), mirrored(surplusAtTop(mirrored(usual), mirrored(values)))];
   return [values, ...ends.filter((part) => isLargeEnough(part.length, values.length))];
 }
