@@ -1,4 +1,4 @@
-/** The part of JSON Schema that the settings use. */
+/** The part of JSON Schema that the settings and a prediction use. */
 export interface Schema {
   type?: string | string[];
   description?: string;
@@ -12,7 +12,7 @@ export interface Schema {
   additionalProperties?: Schema | boolean;
 }
 
-/** A schema as a TypeScript type, so that users get typed settings without installing zod. */
+/** A schema as a TypeScript type, so that users get its type without installing zod. */
 export function typeOf(schema: Schema): string {
   const { type, anyOf, items, properties, required = [], additionalProperties } = schema;
   const values = 'const' in schema ? [schema.const] : schema.enum;

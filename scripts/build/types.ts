@@ -2,10 +2,11 @@ import { execFile } from 'node:child_process';
 import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { typeOf } from './settings-type.ts';
+import * as z from 'zod';
+import { predictionSchema } from '../../shared/predict/prediction.ts';
+import { type Schema, typeOf } from './settings-type.ts';
 
 const ENTRIES = ['library/index.d.ts', 'infra/index.d.ts'];
-const SETTINGS = join('shared/settings/settings.d.ts');
 const IMPORT = /(?<=\bfrom |\bimport\(|^import )['"]([^'"]+)['"]/gm;
 /** The only packages that a user of the declarations has installed. */
 const PEER = /^(aws-cdk-lib|constructs)(\/|$)/;
@@ -15,9 +16,10 @@ export async function buildTypes(): Promise<void> {
   await mkdir('dist', { recursive: true });
   const emitted = await mkdtemp('dist/emitted-');
   await emitDeclarations(emitted);
+  const fromSchemas = await schemaDeclarations();
   const files = new Set(ENTRIES.map((entry) => join(entry)));
   for (const file of files) {
-    const text = file === SETTINGS ? await settingsDeclaration() : await readFile(join(emitted, file), 'utf8');
+    const text = fromSchemas.get(file) ?? (await readFile(join(emitted, file), 'utf8'));
     const published = text.replace(IMPORT, (quoted, imported: string) => {
       if (PEER.test(imported)) return quoted;
       if (!imported.startsWith('.')) throw new Error(`The public types need ${imported}, through ${file}.`);
@@ -52,6 +54,12 @@ async function emitDeclarations(folder: string): Promise<void> {
   );
 }
 
-async function settingsDeclaration(): Promise<string> {
-  return `export type SettingsInput = ${typeOf(JSON.parse(await readFile('settings.schema.json', 'utf8')))};\n`;
+/** Types that zod defines are written out, so that users need not install it. */
+async function schemaDeclarations(): Promise<Map<string, string>> {
+  const settings = JSON.parse(await readFile('settings.schema.json', 'utf8'));
+  const prediction = z.toJSONSchema(predictionSchema) as Schema;
+  return new Map([
+    [join('shared/settings/settings.d.ts'), `export type SettingsInput = ${typeOf(settings)};\n`],
+    [join('shared/predict/prediction.d.ts'), `export type Prediction = ${typeOf(prediction)};\n`],
+  ]);
 }

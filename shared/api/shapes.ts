@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { predictionSchema } from '../predict/prediction.ts';
 import { METRIC_NAMES, type MetricName } from '../results/summary.ts';
 

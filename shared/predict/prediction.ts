@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The one definition, for the API, the command and the library. Import only its type where zod is not wanted. */
 export const predictionSchema = z.object({

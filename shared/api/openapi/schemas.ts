@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_PATIENTS } from '../limits.ts';
 import { type FieldDescription, SHAPES } from '../shapes.ts';
 
