@@ -12,20 +12,28 @@ interface FieldBase {
   unit?: string;
   /** Spellings that mean "missing" in this column, beyond the usual words. */
   missingCodes?: string[];
+  /** Spellings with a meaning of their own here, each with its number or level: a blank box is no, and "none" is 0. */
+  readAs?: [spelling: string, value: number][];
 }
 
 export interface NumberField extends FieldBase {
   kind: 'number';
-  /** The training range, wild values aside. A value beyond it is scored with a warning. */
+  /** The training range, wild values aside, rounded outwards. A value beyond it is scored with a warning. */
   seen: [low: number, high: number];
   /** A value beyond this is refused. `null` leaves that side open. */
   allowed: [low: number | null, high: number | null];
+  /** For one of the two numbers in a cell such as 120/80: the name of that column, which callers may send instead. */
+  pair?: { name: string; part: 0 | 1 };
+  /** What an age near 300, which some databases write for over 89, is read as. */
+  oldestAge?: number;
 }
 
 export interface CategoryField extends FieldBase {
   kind: 'category';
   /** Every level that a caller may send, in an order that does not depend on spelling or row order. */
   levels: string[];
+  /** The one level that stands for rare texts, which may be private, and the short hashes by which they are known. */
+  unnamed?: { level: number; hashes: number[] };
 }
 
 /** How a patient's follow-up ended. */
@@ -51,8 +59,10 @@ export interface Cohort {
   followUp?: FollowUp;
   /** Each row's site, as an index into `names`. */
   sites?: { names: string[]; ofRow: Int32Array };
-  /** Each row's date, in days from 1970-01-01. */
+  /** Each row's date, in days from 1970-01-01. NaN where it is not recorded. */
   dates?: Float64Array;
+  /** A hash of each row's patient identifier, NaN where it is blank. It is not keyed, so it must stay in work/. */
+  identifiers?: Float64Array;
   /** An existing score, higher for worse. NaN where a patient has none. */
   baseline?: { name: string; scores: Float64Array };
   /** One patient's rows and copied rows share a number, from 0 up, and so share a fold. */
@@ -61,13 +71,20 @@ export interface Cohort {
   strata?: Pick<Cohort, 'fields' | 'columns'>;
 }
 
-/** Some rows, with all that a model may learn from or be measured on. */
-export function cohortRows({ fields, columns, outcome, groups, followUp }: Cohort, rows: ArrayLike<number>): Cohort {
+/** Some of a cohort's rows. */
+export function cohortRows(cohort: Cohort, rows: ArrayLike<number>): Cohort {
+  const { fields, outcome, groups, followUp, sites, dates, baseline, identifiers, strata } = cohort;
+  const takeAll = (columns: Float64Array[]): Float64Array[] => columns.map((column) => take(column, rows));
   return {
     fields,
-    columns: columns.map((column) => take(column, rows)),
+    columns: takeAll(cohort.columns),
     outcome: take(outcome, rows),
     groups: take(groups, rows),
     followUp: followUp && { ...followUp, time: take(followUp.time, rows), ending: take(followUp.ending, rows) },
+    sites: sites && { ...sites, ofRow: take(sites.ofRow, rows) },
+    dates: dates && take(dates, rows),
+    baseline: baseline && { ...baseline, scores: take(baseline.scores, rows) },
+    identifiers: identifiers && take(identifiers, rows),
+    strata: strata && { ...strata, columns: takeAll(strata.columns) },
   };
 }

@@ -1,5 +1,6 @@
 import type { Field } from '../core/cohort.ts';
 import type { NumberStyle } from './numerals.ts';
+import { pairOf, partOfPair, sourceNames } from './pairs.ts';
 import { type Cell, createValueReader, describeRange } from './values.ts';
 import { nameKey } from './words.ts';
 
@@ -54,6 +55,7 @@ export function createRowReader(fields: Field[], styles: NumberStyle[] = []): (r
       ? `"${field.name}" is outside the training range (${describeRange(field.seen, field.unit)}), so the risk is less certain.`
       : '',
   );
+  const boxes = [...fields.keys()].filter((index) => fields[index].readAs?.some(([spelling]) => spelling === ''));
   return (row) => {
     const reading: PatientReading = { values: new Float64Array(fields.length), imputed: [], warnings: [], faults: [] };
     for (let index = 0; index < fields.length; index++) {
@@ -68,22 +70,46 @@ export function createRowReader(fields: Field[], styles: NumberStyle[] = []): (r
         reading.outOfRange = true;
       }
     }
-    if (reading.imputed.length === fields.length) reading.faults.push({ field: '', message: NO_VALUES });
+    const blankBoxes = reading.imputed.length > 0 ? boxes.filter((index) => asCell(row[index]) === '').length : 0;
+    if (reading.imputed.length + blankBoxes === fields.length) reading.faults.push({ field: '', message: NO_VALUES });
     return reading;
   };
 }
 
-/** Reads patient records by a model's fields. Build it once per model. */
-export function createPatientReader(fields: Field[]): (record: Record<string, unknown>) => PatientReading {
-  const readRow = createRowReader(fields);
-  const byKey = new Map(fields.map((field, index) => [nameKey(field.name), index]));
+/** Reads patient records by a model's fields and its format. Build it once per model. */
+export function createPatientReader(
+  fields: Field[],
+  format?: number,
+): (record: Record<string, unknown>) => PatientReading {
+  const readRow = createRowReader(
+    fields,
+    fields.map(() => ({ decimal: '.', isFormat1: format === 1 })),
+  );
+  const keys = new Set(sourceNames(fields).map(nameKey));
+  const byKey = new Map([...keys].map((key, index) => [key, index]));
+  const placeOf = (name: string): number => byKey.get(nameKey(name)) ?? -1;
+  const places = fields.map((field) => {
+    const pair = pairOf(field);
+    return { own: placeOf(field.name), pair: pair && { at: placeOf(pair.name), part: pair.part } };
+  });
   return (record) => {
-    const row = new Array<unknown>(fields.length);
+    const given = new Array<unknown>(keys.size);
     for (const name of Object.keys(record)) {
-      const [index, value] = [byKey.get(nameKey(name)), record[name]];
-      if (index === undefined || value === undefined) continue;
-      row[index] = row[index] === undefined || row[index] === value ? value : CONFLICT;
+      const [index, value] = [placeOf(name), record[name]];
+      if (index < 0 || value === undefined) continue;
+      given[index] = given[index] === undefined || given[index] === value ? value : CONFLICT;
     }
-    return readRow(row);
+    return readRow(
+      places.map(({ own, pair }) => (pair ? partGiven(given[own], given[pair.at], pair.part) : given[own])),
+    );
   };
+}
+
+/** A part of a pair may be given by itself, within the pair, or in both if they agree. */
+function partGiven(own: unknown, whole: unknown, part: 0 | 1): unknown {
+  const cell = asCell(whole);
+  if (cell === undefined) return own === undefined ? whole : own;
+  const text = partOfPair(String(cell), part);
+  if (own === undefined || own === null) return text;
+  return text === '' || Number(text) === Number(own) ? own : CONFLICT;
 }

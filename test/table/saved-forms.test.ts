@@ -45,7 +45,6 @@ describe('a table as people save it', () => {
       'UTF-16LE': Buffer.from(`\ufeff${text}`, 'utf16le'),
       'UTF-16BE': Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
       'UTF-16 without a mark': Buffer.from(text, 'utf16le'),
-      'windows-1252': Buffer.from(text.replaceAll('–', '\x96'), 'latin1'),
       'decomposed accents': text.normalize('NFD'),
       CRLF: textOf(grid, ',', '\r\n'),
       CR: textOf(grid, ',', '\r'),
@@ -101,6 +100,12 @@ describe('a table as people save it', () => {
       clean.cohort.groups,
     ]);
     expect(dataHash).toBe(clean.dataHash);
+  });
+
+  it('is read as windows-1252 where it is not Unicode, with a notice', async () => {
+    const result = await read(Buffer.from(text.replaceAll('–', '\x96'), 'latin1'));
+    expect({ ...result, warnings: result.warnings.slice(1) }).toEqual(clean);
+    expect(warning(result, 'assumed-encoding').message).toMatch(/windows-1252.*--encoding/);
   });
 
   it('gets another hash when one value differs', async () => {

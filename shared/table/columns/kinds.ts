@@ -1,10 +1,14 @@
+import { quantile } from '../../core/numbers.ts';
+import { looksLikeDate } from '../dates.ts';
 import { isMany } from '../limits.ts';
 import { AMBIGUOUS_NUMERAL } from '../numerals.ts';
-import { isNoneWord, isSpreadsheetError } from '../words.ts';
+import { isMeasurement } from '../qualifiers.ts';
+import { isNoAnswer, isSpreadsheetError } from '../words.ts';
 import { isDateName, isIdentifierName, isPersonalName, isRowNumberName } from './names.ts';
-import { type Level, levelsOf, MOST_LEVELS, type Profile, totalCount } from './profile.ts';
+import { type Level, levelsOf, MAX_LEVELS, type Profile, totalCount } from './profile.ts';
 import { NUMBER, type RawColumn } from './raw-column.ts';
-import { UNNAMED } from './raw-table.ts';
+import { FORM_STATUS, UNNAMED } from './raw-table.ts';
+import { distinctValues, MIN_MEASURED_VALUES, sortedValues } from './sorted.ts';
 
 export type Exclusion =
   | 'ignored'
@@ -16,17 +20,16 @@ export type Exclusion =
   | 'identifier'
   | 'name or contact details'
   | 'date'
+  | 'form status'
   | 'free text'
   | 'too many levels'
   | 'gives the outcome away';
 
 /** With more distinct numbers than this, a column is a measurement, whatever text is among them. */
-const MOST_NUMBERED_LEVELS = 12;
-const LEAST_ROWS_FOR_A_PATTERN = 20;
-const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*';
-const DATE = new RegExp(
-  `^(?:\\d{1,4}([-/.])\\d{1,2}\\1\\d{1,4}|(?:19|20)\\d\\d[-/][01]\\d$|\\d{1,2}[-/. ]*${MONTH}[-/., ]*\\d{2,4}|(?:[a-z]+,? )?${MONTH}[-/. ]+\\d{1,4}|\\d{1,2}:\\d\\d(?::\\d\\d|$| ?[ap]m))`,
-);
+const MAX_NUMBERED_LEVELS = MIN_MEASURED_VALUES - 1;
+const MIN_ROWS_FOR_A_PATTERN = 20;
+const MIN_ROWS_WITH_ZEROS = 3;
+const FORM_STATES = ['complete', 'incomplete', 'unverified'];
 const COMPACT_DATE = /^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])$/;
 
 function shareOf(levels: Level[], test: (key: string) => boolean): number {
@@ -39,11 +42,36 @@ export function allLevels({ numbers, texts }: Profile): Level[] {
 }
 
 /** Whether the column is one of numbers, perhaps with stray text, and not one of codes such as 1, 2, 3 and "4a". */
-export function holdsNumbers(profile: Profile, rows: number): boolean {
+export function holdsNumbers(profile: Profile, { codes, style }: RawColumn): boolean {
   const { numberCount, numbers, texts } = profile;
-  const strays = profile.textCount - totalCount(texts.filter(({ key }) => isNoneWord(key)));
-  if (numbers.length > MOST_NUMBERED_LEVELS) return numberCount >= strays / 10;
-  return numberCount > strays && !isMany(strays, rows);
+  if (style.holdsLists || numberCount === 0) return false;
+  const countOf = (test: (level: Level) => boolean): number => totalCount(texts.filter(test));
+  const others = profile.textCount - countOf(({ key }) => isNoAnswer(key));
+  if (numbers.length <= MAX_NUMBERED_LEVELS) return numberCount > others && !isMany(others, codes.length);
+  const qualified = countOf(({ label }) => isMeasurement(label, style.unit));
+  const strays = others - qualified;
+  // Diagnoses such as V58 and E849 among 4019 and 25000.
+  const lettered = countOf(({ key }) => /^\p{L}\d[\d.]+$/u.test(key));
+  return numberCount + qualified >= strays / 10 && !(isMany(lettered, codes.length) && lettered >= 0.9 * strays);
+}
+
+/** Whether leading zeros mark a column's numbers as codes. A padded measurement fills its range, or rarely repeats. */
+export function holdsCodes({ zeros, numbers, codes }: RawColumn): boolean {
+  if (!zeros || zeros.filter((count, row) => count > 0 && codes[row] === NUMBER).length < MIN_ROWS_WITH_ZEROS)
+    return false;
+  const sorted = sortedValues(numbers.filter((_, row) => codes[row] === NUMBER));
+  const distinct = distinctValues(sorted, MAX_LEVELS + 1).length;
+  if (distinct <= MAX_NUMBERED_LEVELS) return true;
+  const span = quantile(sorted, 0.95) - quantile(sorted, 0.05);
+  const isWhole = sorted.every(Number.isInteger);
+  return distinct < span / (isWhole ? 4 : 2) && distinct <= Math.min(MAX_LEVELS, sorted.length / 2);
+}
+
+/** REDCap ends each form with its status, which says how far the typing got and nothing of the patient. */
+function isFormStatus({ name }: RawColumn, { numbers, texts }: Profile): boolean {
+  if (name.startsWith(FORM_STATUS)) return texts.length > 0 && texts.every(({ key }) => FORM_STATES.includes(key));
+  const keys = numbers.map(({ key }) => key);
+  return name.endsWith('_complete') && keys.includes('2') && keys.every((key) => ['0', '1', '2'].includes(key));
 }
 
 /** The first row with a `1,234` or `1.234` that nothing in the file decides, or -1. */
@@ -56,7 +84,7 @@ export function firstAmbiguousRow({ codes, words }: RawColumn): number {
 function isSerial({ codes, numbers }: RawColumn): boolean {
   if (numbers.some((value, row) => codes[row] === NUMBER && !Number.isInteger(value))) return false;
   const values = numbers.filter((_, row) => codes[row] === NUMBER);
-  if (values.length < Math.max(LEAST_ROWS_FOR_A_PATTERN, 0.9 * codes.length)) return false;
+  if (values.length < Math.max(MIN_ROWS_FOR_A_PATTERN, 0.9 * codes.length)) return false;
   const rising = values.every((value, at) => at === 0 || value > values[at - 1]);
   if (new Set(values.subarray(0, 200)).size < Math.min(200, values.length)) return false;
   values.sort();
@@ -67,9 +95,9 @@ function isSerial({ codes, numbers }: RawColumn): boolean {
   return rising || tooCrowded || (low >= 1e7 && high < 10 * low);
 }
 
-function textExclusion({ texts, textCount, overflows }: Profile): Exclusion | undefined {
-  if (shareOf(texts, (key) => DATE.test(key)) >= 0.8) return 'date';
-  const rarelyRepeats = texts.length >= 5 && texts.length > totalCount(texts) / 2;
+function textExclusion({ texts, textCount, numberCount, overflows }: Profile): Exclusion | undefined {
+  if (shareOf(texts, looksLikeDate) >= 0.8) return 'date';
+  const rarelyRepeats = texts.length >= 5 && texts.length > (totalCount(texts) + numberCount) / 2;
   if (!rarelyRepeats && !overflows) return undefined;
   const isCode = (key: string): boolean => /\d/.test(key) && !/[\s/]/.test(key);
   if (shareOf(texts, isCode) < 0.9) return 'free text';
@@ -84,7 +112,10 @@ export function guessExclusion(column: RawColumn, profile: Profile): Exclusion |
   if (isIdentifierName(name) && levelCount > 2) return 'identifier';
   if (isPersonalName(name) && levelCount > 2) return 'name or contact details';
   if (isRowNumberName(name) && (/^unnamed/i.test(name) || isSerial(column))) return 'row number';
-  if (profile.numberCount < profile.textCount / 10 || !holdsNumbers(profile, column.codes.length))
+  if (isFormStatus(column, profile)) return 'form status';
+  if (column.style.holdsLists) return undefined;
+  if (!holdsNumbers(profile, column)) return textExclusion(profile);
+  if (profile.numberCount < profile.textCount / 10 && profile.texts.length > MAX_NUMBERED_LEVELS)
     return textExclusion(profile);
   if (isDateName(name) && levelCount > 2) return 'date';
   if (profile.numbers.every(({ key }) => COMPACT_DATE.test(key))) return 'date';
@@ -95,5 +126,5 @@ export function guessExclusion(column: RawColumn, profile: Profile): Exclusion |
 /** Why these levels can make no predictor, whatever the user asks. */
 export function levelsExclusion(levels: Level[], profile: Profile): Exclusion | undefined {
   if (levels.length < 2) return levels.length === 0 ? 'empty' : 'constant';
-  return profile.overflows || levels.length > MOST_LEVELS ? 'too many levels' : undefined;
+  return profile.overflows || levels.length > MAX_LEVELS ? 'too many levels' : undefined;
 }

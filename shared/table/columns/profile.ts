@@ -1,7 +1,7 @@
 import type { ColumnSettings } from '../settings.ts';
-import { type Cell, levelKey, missingKeys } from '../values.ts';
-import { cleanText, flagValue, isFlag, isMissingWord, isNoneWord } from '../words.ts';
-import { NUMBER, type RawColumn, UNLISTED } from './raw-column.ts';
+import { type Cell, codeKey, levelKey, missingKeys } from '../values.ts';
+import { cleanText, flagValue, isFlag, isMissingWord, isNoAnswer } from '../words.ts';
+import { cellAt, NUMBER, type RawColumn, UNLISTED } from './raw-column.ts';
 
 export interface Level {
   key: string;
@@ -14,14 +14,16 @@ export interface Level {
 export interface Profile {
   numberCount: number;
   textCount: number;
-  /** Distinct numbers, up to `MOST_LEVELS` and one. */
+  /** Distinct numbers, up to one more than `MAX_LISTED_NUMBERS`, or than `MAX_LEVELS` in a category. */
   numbers: Level[];
   texts: Level[];
   /** Whether there were more texts than could be listed. */
   overflows: boolean;
 }
 
-export const MOST_LEVELS = 100;
+export const MAX_LEVELS = 2000;
+export const MAX_LISTED_NUMBERS = 100;
+export const MOST_LEVELS = MAX_LISTED_NUMBERS;
 
 /** Merges levels with one key, under the spelling of the commonest. */
 function merged(levels: Level[]): Level[] {
@@ -38,18 +40,23 @@ export function totalCount(levels: Level[]): number {
   return levels.reduce((total, level) => total + level.count, 0);
 }
 
-export function profileColumn({ codes, numbers, words }: RawColumn, settings: ColumnSettings = {}): Profile {
+export function profileColumn(column: RawColumn, settings: ColumnSettings = {}): Profile {
+  const { codes, numbers, words } = column;
+  const isCategory = settings.kind === 'category';
+  const maxNumbers = isCategory ? MAX_LEVELS : MAX_LISTED_NUMBERS;
   const missing = missingKeys(settings.missing);
-  const missingNumbers = [...missing].map(Number);
+  const missingNumbers = [...missing].filter(Boolean).map(Number);
   const wordCounts = new Int32Array(words.length);
-  const numberCounts = new Map<number, number>();
+  const numberCounts = new Map<Cell, number>();
   let [numberCount, unlisted] = [0, 0];
   for (let row = 0; row < codes.length; row++) {
     if (codes[row] === UNLISTED) unlisted++;
     else if (codes[row] !== NUMBER) wordCounts[codes[row]]++;
     else if (missingNumbers.length === 0 || !missingNumbers.includes(numbers[row])) {
       numberCount++;
-      if (numberCounts.size <= MOST_LEVELS) numberCounts.set(numbers[row], (numberCounts.get(numbers[row]) ?? 0) + 1);
+      if (numberCounts.size > maxNumbers) continue;
+      const number = isCategory ? cellAt(column, row) : numbers[row];
+      numberCounts.set(number, (numberCounts.get(number) ?? 0) + 1);
     }
   }
   const spellings = words
@@ -76,12 +83,12 @@ function byKey(first: { key: string }, second: { key: string }): number {
 
 /** The column's levels, in order. The spellings of a flag become two, "no" first. */
 export function levelsOf(all: Level[]): Level[] {
-  const answers = all.filter(({ key }) => !isNoneWord(key));
+  const answers = all.filter(({ key }) => !isNoAnswer(key));
   const flag = isFlag(answers.map(({ key }) => key));
   return merged(flag ? answers.map((level) => ({ ...level, key: String(flagValue(level.key)) })) : all).sort(byKey);
 }
 
 /** The same, for levels that are given by name. */
 export function namedLevels(labels: Cell[]): Level[] {
-  return levelsOf(labels.map((label) => ({ key: levelKey(label), label: String(label), count: 1 })));
+  return levelsOf(labels.map((label) => ({ key: codeKey(label), label: String(label), count: 1 })));
 }

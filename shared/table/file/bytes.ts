@@ -3,6 +3,7 @@ import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { InputError } from '../../core/errors.ts';
 import { checkBytes } from '../limits.ts';
+import { type FileFormat, formatOf, SIGNATURE_BYTES } from './signatures.ts';
 
 /** A file that can be read from its start more than once. */
 export interface TableSource {
@@ -10,7 +11,7 @@ export interface TableSource {
   open(): Readable | Promise<Readable>;
 }
 
-type Chunks = AsyncGenerator<Buffer>;
+export type Chunks = AsyncGenerator<Buffer>;
 
 const CHUNK_BYTES = 1 << 16;
 const ENCODING_SAMPLE_BYTES = 1 << 11;
@@ -67,25 +68,40 @@ async function* gunzipped(chunks: Chunks, limit: number): Chunks {
   }
 }
 
-/** The file's bytes after any gzip, and whether they are a zip archive, as a workbook is. */
-export async function openBytes(source: TableSource, limit: number): Promise<{ chunks: Chunks; zipped: boolean }> {
-  let [magic, chunks] = await peekBytes(limited(await source.open(), limit), 4);
-  if (magic[0] === 0x1f && magic[1] === 0x8b) [magic, chunks] = await peekBytes(gunzipped(chunks, limit), 4);
-  return { chunks, zipped: magic.toString('latin1') === 'PK\x03\x04' };
+/** The file's bytes after any gzip, and their format. */
+export async function openBytes(source: TableSource, limit: number): Promise<{ chunks: Chunks; format: FileFormat }> {
+  const stream = limited(await source.open(), limit);
+  let [start, chunks] = await peekBytes(stream, SIGNATURE_BYTES);
+  if (start[0] === 0x1f && start[1] === 0x8b)
+    [start, chunks] = await peekBytes(gunzipped(chunks, limit), SIGNATURE_BYTES);
+  try {
+    return { chunks, format: formatOf(start) };
+  } catch (error) {
+    await stream.return(undefined);
+    throw error;
+  }
 }
 
-/** The chunks as text. A file's first accent may come late, so the encoding is decided where ASCII ends. */
-export async function* decoded(chunks: Chunks): AsyncGenerator<string> {
+/** Where a chunk stops being ASCII, or -1. UTF-16 without a byte-order mark is ASCII and zeros. */
+function endOfAscii(chunk: Buffer, isFirst: boolean): number {
+  if (isFirst && chunk.subarray(0, 2).includes(0)) return 0;
+  return isAscii(chunk) ? -1 : chunk.findIndex((byte) => byte > 127);
+}
+
+/**
+ * The chunks as text. A file's first accent may come late, so an encoding that is not `named` is decided where ASCII
+ * ends. `onAssumed` is called if it is not Unicode either.
+ */
+export async function* decoded(chunks: Chunks, named?: string, onAssumed?: () => void): AsyncGenerator<string> {
   let isFirst = true;
   for await (const chunk of chunks) {
-    // UTF-16 without a byte-order mark is ASCII and zeros.
-    const start =
-      isFirst && chunk.subarray(0, 2).includes(0) ? 0 : isAscii(chunk) ? -1 : chunk.findIndex((byte) => byte > 127);
+    const start = named === undefined ? endOfAscii(chunk, isFirst) : 0;
     isFirst = false;
     yield chunk.toString('latin1', 0, start < 0 ? chunk.length : start);
     if (start < 0) continue;
     const [sample, rest] = await peekBytes(prepend([chunk.subarray(start)], chunks), ENCODING_SAMPLE_BYTES);
-    const decoder = (await import('./encoding.ts')).createDecoder(sample);
+    const decoder = await (await import('./encoding.ts')).createDecoder(sample, named);
+    if (named === undefined && !decoder.encoding.startsWith('utf')) onAssumed?.();
     for await (const bytes of rest) yield decoder.decode(bytes, { stream: true });
     yield decoder.decode();
   }

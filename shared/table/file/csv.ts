@@ -1,17 +1,21 @@
 import Papa from 'papaparse';
 import { InputError } from '../../core/errors.ts';
-
 import { checkLines, type Limits } from '../limits.ts';
+import { isNumeral } from '../numerals.ts';
 
 export interface Row {
   /** Where the row starts in the file, from 1. */
   line: number;
   cells: string[];
+  /** In a workbook: the cells with those that are merged down from a row above. */
+  filledDown?: string[];
+  /** In a workbook: whether its formulas sum up the rows above. */
+  isTotal?: boolean;
 }
 
 /** What a row may measure, in characters and in the lines of its quoted cells. */
-const LONGEST_ROW = 1 << 22;
-const MOST_LINES_IN_ROW = 500;
+const MAX_ROW_LENGTH = 1 << 22;
+const MAX_LINES_IN_ROW = 500;
 
 /** Batches of lines, whatever ends them. */
 export async function* splitLines(texts: AsyncIterable<string>, limits: Limits): AsyncGenerator<string[]> {
@@ -29,13 +33,27 @@ export async function* splitLines(texts: AsyncIterable<string>, limits: Limits):
     count += lines.length;
     checkLines(count, limits);
     if (lines.length > 0) yield lines;
-    if (unfinished.length > LONGEST_ROW) {
+    if (unfinished.length > MAX_ROW_LENGTH) {
       throw new InputError(
         'A line is past the limit of 4 million characters. Save the table as CSV, one patient a line.',
       );
     }
   }
   if (unfinished) yield [unfinished];
+}
+
+/**
+ * Whether lines that two quotes would join are rows in their own right, as after `"dizzy spells` and up to `scar of 2"`.
+ * They then have as many cells as the row before, and numbers in the same places, as the lines of a note do not.
+ */
+function areRows(lines: string[], separator: string, width: number): boolean {
+  const [first, ...others] = lines.filter(isFilled).map((line) => line.split(separator));
+  const numbered = [...first.keys()].filter((column) => isNumeral(first[column]));
+  const isAlike = (cells: string[]): boolean =>
+    cells.length === first.length &&
+    2 * numbered.filter((column) => isNumeral(cells[column])).length >= numbered.length;
+  const minCells = numbered.length > 0 ? 3 : 5;
+  return first.length === width && width >= minCells && 2 * others.filter(isAlike).length > others.length;
 }
 
 /**
@@ -47,6 +65,7 @@ export function createRowParser(separator: string): (lines: string[], isLast: bo
   const paddedQuote = new RegExp(`(^|[${separator}]) +"`, 'g');
   let waiting: string[] = [];
   let linesDone = 0;
+  let width = 0;
 
   function parse(text: string): string[] | 'open' | 'malformed' {
     const unpadded = text.includes(' "') ? text.replace(paddedQuote, '$1"') : text;
@@ -60,7 +79,7 @@ export function createRowParser(separator: string): (lines: string[], isLast: bo
     let text = lines[start];
     let cells = parse(text);
     let span = 1;
-    for (; cells === 'open' && span < MOST_LINES_IN_ROW && text.length < LONGEST_ROW; span++) {
+    for (; cells === 'open' && span < MAX_LINES_IN_ROW && text.length < MAX_ROW_LENGTH; span++) {
       const line = lines[start + span];
       if (line === undefined && !isLast) return undefined;
       if (line === undefined) break;
@@ -68,7 +87,8 @@ export function createRowParser(separator: string): (lines: string[], isLast: bo
       // Doubled quotes are text, so only an odd one can close the cell.
       if (line.replaceAll('""', '').includes('"')) cells = parse(text);
     }
-    return Array.isArray(cells) ? [cells, span] : [lines[start].split(separator), 1];
+    const isStray = span > 1 && areRows(lines.slice(start, start + span), separator, width);
+    return Array.isArray(cells) && !isStray ? [cells, span] : [lines[start].split(separator), 1];
   }
 
   return (more, isLast) => {
@@ -79,7 +99,10 @@ export function createRowParser(separator: string): (lines: string[], isLast: bo
       const quoted = lines[at].includes('"') ? quotedRow(lines, at, isLast) : null;
       if (quoted === undefined) break;
       const cells = quoted ? quoted[0] : lines[at].split(separator);
-      if (cells.some(isFilled)) rows.push({ line: linesDone + at + 1, cells });
+      if (cells.some(isFilled)) {
+        rows.push({ line: linesDone + at + 1, cells });
+        width = cells.length;
+      }
       at += quoted ? quoted[1] : 1;
     }
     linesDone += at;

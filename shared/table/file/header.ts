@@ -1,4 +1,5 @@
 import { quantile } from '../../core/numbers.ts';
+import { looksLikeDate } from '../dates.ts';
 import { isNumeral } from '../numerals.ts';
 import { isMissingWord, nameKey, wordKey } from '../words.ts';
 import { createRowParser, isFilled, type Row } from './csv.ts';
@@ -15,16 +16,16 @@ export function sameCells(cells: string[], others: string[]): boolean {
   return cells.every((cell, column) => cell === others[column] || nameKey(cell) === nameKey(others[column] ?? ''));
 }
 
-/** Whether half of a row's cells are numbers, or come again further down their column, as no name does. */
-function looksLikeData({ cells }: Row, below: Row[], wanted: Set<string>): boolean {
+/** The share of a row's cells that are numbers or dates, or come again further down their column, as no name does. */
+export function shareOfValues({ cells }: Row, below: Row[], wanted: Set<string>): number {
   // Files that were joined end to end repeat their header.
   const others = below.filter((row) => !sameCells(cells, row.cells));
   const recurs = (cell: string, column: number): boolean => others.some((row) => row.cells[column] === cell);
-  if (cells.some((cell, column) => wanted.has(nameKey(cell)) && !recurs(cell, column))) return false;
-  const values = cells.filter(
-    (cell, column) => isFilled(cell) && (isNumeral(cell) || isMissingWord(wordKey(cell)) || recurs(cell, column)),
-  );
-  return 2 * values.length >= cells.filter(isFilled).length;
+  if (cells.some((cell, column) => wanted.has(nameKey(cell)) && !recurs(cell, column))) return 0;
+  const isValue = (cell: string): boolean =>
+    isNumeral(cell) || isMissingWord(wordKey(cell)) || looksLikeDate(wordKey(cell));
+  const values = cells.filter((cell, column) => isFilled(cell) && (isValue(cell) || recurs(cell, column)));
+  return values.length / cells.filter(isFilled).length;
 }
 
 /**
@@ -38,7 +39,7 @@ export function findHeader(rows: Row[], wanted: Set<string>): number {
   let [best, mostWanted, widestData] = [-1, -1, 0];
   for (const [index, row] of top.entries()) {
     if (counts[index] <= Math.max(usual / 2, widestData)) continue;
-    if (looksLikeData(row, top.slice(index + 1), wanted)) {
+    if (shareOfValues(row, top.slice(index + 1), wanted) >= 0.5) {
       // A note such as "Rows, 600" holds a value too, but is shorter than the header that follows.
       widestData = Math.max(widestData, counts[index]);
       continue;

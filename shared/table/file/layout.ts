@@ -1,9 +1,13 @@
-import { counted } from '../../text/messages.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Notice } from '../../results/summary.ts';
+import { counted, quoted } from '../../text/messages.ts';
 import { isPatientName } from '../columns/names.ts';
-import { isNumeral } from '../numerals.ts';
-import { cleanText, isMissingWord, wordKey } from '../words.ts';
+import { cleanText, nameKey } from '../words.ts';
 import { isFilled, type Row } from './csv.ts';
-import { sameCells } from './header.ts';
+import { encodingHint } from './encoding-notice.ts';
+import { findHeader, sameCells, shareOfValues, TOP_ROWS } from './header.ts';
+import { rowsAbovePatients } from './non-patients.ts';
+import { joinHeaderRows } from './two-row-header.ts';
 
 export interface TableRow extends Row {
   /** Why the row's cells cannot be matched to the columns. */
@@ -23,35 +27,45 @@ function hasBareRowNames(header: string[], rows: Row[]): boolean {
   );
 }
 
-/** The columns' names. A column without one gets an empty name. */
-export function columnNames(header: Row, rows: Row[]): string[] {
-  const names = header.cells.map(cleanText);
-  return hasBareRowNames(names, rows) ? ['', ...names] : names;
+/** The header, and the rows under it that are no patients. */
+export interface Heading {
+  /** A column without a name gets an empty one. */
+  names: string[];
+  header: Row;
+  labelRows: Row[];
+  /** The line from which rows are patients. */
+  firstLine: number;
 }
 
-/** A row under the header with a unit over each of the number columns, and nothing else. */
-export function isUnitsRow({ cells }: Row, below: Row[]): boolean {
-  const filled = [...cells.keys()].filter((column) => isFilled(cells[column]));
-  const isUnit = (cell: string): boolean => cell.trim() === '-' || !(isNumeral(cell) || isMissingWord(wordKey(cell)));
-  const overNumbers = (column: number): boolean => {
-    const values = below.map((row) => row.cells[column] ?? '').filter((cell) => !isMissingWord(wordKey(cell)));
-    return values.length > 0 && values.every(isNumeral);
+/** In a row with none of the wanted names, so many values make it a patient, whose cells no message may repeat. */
+const MAX_SHARE_OF_VALUES = 0.1;
+
+/** The names in the header at an index, with the row below or above where it has two, and its last row's index. */
+function namesAt(top: Row[], at: number, wanted: Set<string>): [names: string[], last: number] {
+  for (const upper of [at, at - 1].filter((index) => index >= 0 && index + 2 < top.length)) {
+    const names = joinHeaderRows(top[upper], top[upper + 1], top.slice(upper + 2, TOP_ROWS), wanted);
+    if (names) return [names, upper + 1];
+  }
+  return [top[at].cells.map(cleanText), at];
+}
+
+export function readHeading(top: Row[], wantedNames: string[], notices: Notice[]): Heading {
+  const wanted = new Set(wantedNames.map(nameKey));
+  const at = findHeader(top, wanted);
+  if (at < 0 || shareOfValues(top[at], top.slice(at + 1, TOP_ROWS), wanted) > MAX_SHARE_OF_VALUES) {
+    throw new InputError(
+      `The file has no header: its first row holds values, and no name such as ${quoted(wantedNames.slice(0, 1))}. Add a first row with the columns' names, or check their spelling.${encodingHint(notices)}`,
+    );
+  }
+  const [names, last] = namesAt(top, at, wanted);
+  const below = top.slice(last + 1);
+  const labelRows = rowsAbovePatients(below);
+  return {
+    names: hasBareRowNames(names, below.slice(labelRows.length)) ? ['', ...names] : names,
+    header: top[at],
+    labelRows,
+    firstLine: (labelRows.at(-1) ?? top[last]).line + 1,
   };
-  return (
-    filled.length > 1 &&
-    filled.length < cells.length &&
-    filled.every((column) => isUnit(cells[column]) && overNumbers(column))
-  );
-}
-
-/** A last row with "Total", which no other row starts with, and then only numbers. */
-export function isTotalsRow(last: Row, others: Row[]): boolean {
-  const [label, ...rest] = last.cells.filter(isFilled);
-  return (
-    /^(grand )?totals?:?$/.test(wordKey(label)) &&
-    rest.every(isNumeral) &&
-    !others.some((row) => row !== last && row.cells.includes(label))
-  );
 }
 
 /** Marks rows of the wrong length, trailing separators aside, and drops repeats of the header. */
@@ -60,7 +74,8 @@ export function createRowFitter(names: string[], header: Row): (rows: Row[]) => 
   const probe = header.cells.findLastIndex(isFilled);
   const isHeader = ({ cells }: Row): boolean => cells[probe] === header.cells[probe] && sameCells(cells, header.cells);
   const fit = (row: Row): TableRow => {
-    const { cells } = row;
+    const { cells, line, filledDown } = row;
+    if (filledDown) return { line, cells: filledDown };
     if (cells.length === names.length) return row;
     if (cells.length >= named && !cells.slice(named).some(isFilled)) return row;
     return { ...row, fault: `${counted(cells.length, 'cell')} where the header has ${names.length}` };

@@ -1,6 +1,7 @@
-import { checkShape, type Limits } from '../limits.ts';
+import { checkShape } from '../limits.ts';
 import { decoded, openBytes, type TableSource } from './bytes.ts';
 import { splitLines } from './csv.ts';
+import type { OpenOptions } from './rows.ts';
 
 const HAS_VALUE = /[^\s,;|"]/;
 
@@ -14,10 +15,15 @@ function hasOddQuotes(line: string): boolean {
  * Refuses a text file that is past a limit, before the bulk of it is held. It splits no cells, so it is many times
  * quicker than reading. A stray quote makes it count too few rows; reading counts them exactly.
  */
-export async function surveySize(source: TableSource, firstLine: number, width: number, limits: Limits): Promise<void> {
+export async function surveySize(
+  source: TableSource,
+  firstLine: number,
+  width: number,
+  { limits, encoding }: OpenOptions,
+): Promise<void> {
   const { chunks } = await openBytes(source, limits.bytes);
   let [rows, lineNumber, inQuotes] = [0, 0, false];
-  for await (const lines of splitLines(decoded(chunks), limits)) {
+  for await (const lines of splitLines(decoded(chunks, encoding), limits)) {
     for (const line of lines) {
       if (++lineNumber < firstLine) continue;
       if (!inQuotes && line.length >= width && HAS_VALUE.test(line)) rows++;

@@ -1,0 +1,92 @@
+import type { CategoryField } from '../../core/cohort.ts';
+import { InputError } from '../../core/errors.ts';
+import { counted, quoted } from '../../text/messages.ts';
+import { flagValue, isDoubtfulCode, isFlag } from '../words.ts';
+import { allLevels, type Exclusion, levelsExclusion } from './kinds.ts';
+import type { Predictor } from './predictor.ts';
+import { type Level, levelsOf, namedLevels, type Profile } from './profile.ts';
+import { fieldBase, readLeniently, type TrainingColumn } from './read-by-field.ts';
+
+const MIN_BOX_ROWS = 5;
+/** With fewer blanks, a column of one word such as "UK" is a constant with gaps. */
+const MIN_BLANK_SHARE = 0.2;
+const TICKS = ['x', '✓', '✔', '√'];
+const NOTHING_LISTED = 'None';
+
+function readLevels(source: TrainingColumn, levels: string[], readAs?: CategoryField['readAs']): Predictor {
+  const field: CategoryField = { ...fieldBase(source), kind: 'category', levels, ...(readAs && { readAs }) };
+  if (field.direction && levels.length !== 2) {
+    throw new InputError(
+      `${quoted([field.name])} is a category of ${counted(levels.length, 'level')}, which have no order for its "direction" to follow. Remove that setting, or recode the column as numbers.`,
+    );
+  }
+  const wording = source.settings.levels
+    ? { expected: `among its levels, ${quoted(levels)}`, alternative: 'add to its "levels"' }
+    : { expected: isFlag(namedLevels(levels).map(({ key }) => key)) ? 'yes or no' : 'among its levels' };
+  return { field, ...readLeniently(source, field, wording) };
+}
+
+export function readGivenLevels(source: TrainingColumn, given: (string | number)[]): Predictor {
+  const labels = namedLevels(given).map(({ label }) => label);
+  return { ...readLevels(source, labels), hasGivenLevels: true };
+}
+
+function countBlanks({ column, settings }: TrainingColumn): number {
+  if (settings.missing?.includes('')) return 0;
+  const isBlank = column.words.map((word) => word.trim() === '');
+  return column.codes.reduce((count, code) => (isBlank[code] ? count + 1 : count), 0);
+}
+
+/** Whether the column is a box that is ticked or left blank, where few people, if any, trouble to write "no". */
+function isBox(levels: Level[], blanks: number, rows: number): boolean {
+  const ticked = levels[levels.length - 1];
+  if (!ticked || ticked.count < MIN_BOX_ROWS || blanks < MIN_BOX_ROWS) return false;
+  if (levels.length === 1) {
+    const answer = TICKS.includes(ticked.key) ? 1 : flagValue(ticked.key);
+    return answer === undefined ? blanks >= MIN_BLANK_SHARE * rows : answer === 1;
+  }
+  const noes = levels[0].count;
+  return (
+    isFlag(levels.map(({ key }) => key)) && 4 * noes <= Math.min(ticked.count, blanks) && 2 * blanks > ticked.count
+  );
+}
+
+/** The column as a flag whose blank is no, if it is a box. */
+export function readBox(source: TrainingColumn, profile: Profile): Predictor | undefined {
+  if (profile.numbers.length + profile.texts.length > MIN_BOX_ROWS) return undefined;
+  const levels = allLevels(profile);
+  const blanks = levels.length <= 2 ? countBlanks(source) : 0;
+  if (!isBox(levels, blanks, source.lines.length)) return undefined;
+  const { key, label } = levels[levels.length - 1];
+  const labels =
+    levels.length === 2 ? [levels[0].label, label] : key === '1' && label !== '1' ? ['No', label] : ['0', '1'];
+  const tick: [string, number][] = flagValue(key) === 1 ? [] : [[label, 1]];
+  const box = readLevels(source, labels, [['', 0], ...tick]);
+  const { name } = source.column;
+  box.notices.push({
+    code: 'blank-as-no',
+    message: `${quoted([name])} is ticked or blank, so its ${counted(blanks, 'blank')} were read as no. If they mean "not known", list "" in the column's "missing" setting.`,
+    columns: [name],
+  });
+  return box;
+}
+
+/** A column of 0 and 1, whose stray texts must not become further levels. */
+export function readNumberedFlag(source: TrainingColumn, { numbers }: Profile): Predictor {
+  const labels = levelsOf(numbers).map(({ label }) => label);
+  return readLevels(source, labels);
+}
+
+export function readCategoryColumn(source: TrainingColumn, profile: Profile): Predictor | Exclusion {
+  // In a file that uses REDCap's codes, "NI" is one of them. "OTH" is a real answer in a category.
+  const isCode = ({ key }: Level): boolean =>
+    Boolean(source.column.style.hasStockCodes) && isDoubtfulCode(key) && key !== 'oth';
+  const levels = allLevels(profile).filter((level) => !isCode(level));
+  const exclusion = levelsExclusion(levels, profile);
+  if (exclusion) return exclusion;
+  const labels = levels.map(({ label }) => label);
+  const hasNone = levels.some(({ key }) => key === 'none');
+  if (!source.column.style.holdsLists || hasNone || countBlanks(source) === 0) return readLevels(source, labels);
+  // A list of the boxes that were ticked is blank where none was.
+  return readLevels(source, [...labels, NOTHING_LISTED], [['', labels.length]]);
+}

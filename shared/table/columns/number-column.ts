@@ -1,0 +1,145 @@
+import type { NumberField } from '../../core/cohort.ts';
+import { firstAtLeast, quantile } from '../../core/numbers.ts';
+import type { Notice } from '../../results/summary.ts';
+import { counted, listed, onLines, quoted } from '../../text/messages.ts';
+import { readLimit } from '../qualifiers.ts';
+import { describeRange, HIDDEN_AGES } from '../values.ts';
+import { isNoneWord } from '../words.ts';
+import type { Exclusion } from './kinds.ts';
+import { findMissingCodes } from './missing-codes.ts';
+import { nameWords } from './names.ts';
+import type { Predictor } from './predictor.ts';
+import { MAX_LISTED_NUMBERS, type Profile, totalCount } from './profile.ts';
+import { rangesOf, tameRange } from './ranges.ts';
+import { fieldBase, readByField, readLeniently, type TrainingColumn } from './read-by-field.ts';
+import { countWithin, sortedValues, staysFarFromZero } from './sorted.ts';
+
+/** The numbers in a column that stand for "not known", and a notice that says so. */
+export interface FoundCodes {
+  missingCodes: number[];
+  notice: Notice;
+}
+
+/** A meaning that a column's values show some of its cells to have. */
+interface Meaning {
+  field: Pick<NumberField, 'readAs' | 'oldestAge'>;
+  code: string;
+  finding: string;
+}
+
+const OLDEST_SHOWN = { low: 75, high: 110 };
+const FIRST_HIDDEN_AGE = 90;
+
+function noticeOn({ column }: TrainingColumn, code: string, finding: string): Notice {
+  return { code, message: `${quoted([column.name])} has ${finding}`, columns: [column.name] };
+}
+
+/** "None" is 0 in an amount that has no other zeros and could have some. It is also how Python writes a gap. */
+function noneAsZero({ column }: TrainingColumn, { texts }: Profile, sorted: Float64Array): Meaning | undefined {
+  const nones = texts.filter(({ key }) => isNoneWord(key));
+  if (nones.length === 0 || !(sorted[0] > 0) || /\bage\b/.test(nameWords(column.name))) return undefined;
+  const isAmount = sorted.every(Number.isInteger) || nones.some(({ label }) => label !== 'None');
+  const isUsual = totalCount(nones) > sorted.length;
+  if (!isAmount || (staysFarFromZero(sorted) && !isUsual)) return undefined;
+  return {
+    field: {
+      readAs: [
+        ['none', 0],
+        ['nil', 0],
+      ],
+    },
+    code: 'none-as-zero',
+    finding: `${quoted(nones.map(({ label }) => label))} in ${counted(totalCount(nones), 'row')} and no zeros, so that was read as 0. If it means "not known", list it in the column's "missing" setting.`,
+  };
+}
+
+function hiddenAges(sorted: Float64Array): Meaning | undefined {
+  const count = countWithin(sorted, HIDDEN_AGES.low, HIDDEN_AGES.high);
+  const shown = sorted.subarray(0, firstAtLeast(sorted, HIDDEN_AGES.low));
+  const oldest = shown[shown.length - 1];
+  if (count < 2 || count > shown.length || !(oldest >= OLDEST_SHOWN.low && oldest <= OLDEST_SHOWN.high))
+    return undefined;
+  if (quantile(shown, 0.75) < oldest / 2) return undefined;
+  const oldestAge = Math.max(FIRST_HIDDEN_AGE, Math.floor(oldest) + 1);
+  return {
+    field: { oldestAge },
+    code: 'hidden-ages',
+    finding: `${counted(count, 'value')} near 300, which some databases write for an age over 89. They were read as ${oldestAge}, so that these patients stay the oldest. If they are real, set the column's "range".`,
+  };
+}
+
+function readNumbers(source: TrainingColumn, profile: Profile, field: NumberField): Omit<Predictor, 'field'> {
+  const { range } = source.settings;
+  if (range) {
+    return readLeniently(source, field, {
+      expected: `numbers from ${describeRange(range)}`,
+      alternative: 'widen its "range"',
+    });
+  }
+  const couldBeLevels = profile.numbers.length <= MAX_LISTED_NUMBERS && !profile.overflows;
+  const alternative = couldBeLevels ? 'set its "kind" to "category"' : undefined;
+  return readLeniently(source, field, { expected: 'numbers', alternative });
+}
+
+function codesFound(source: TrainingColumn, values: Float64Array, missingCodes: number[]): FoundCodes {
+  const coded = source.lines.filter((_, row) => missingCodes.includes(values[row]));
+  const finding = `${listed(missingCodes.map(String))} in ${counted(coded.length, 'row')} (${onLines(coded)}), apart from its other values. That was taken for a code for "not known", and counts as missing. If it is real, set the column's "range" to hold it.`;
+  return { missingCodes, notice: noticeOn(source, 'wild-values', finding) };
+}
+
+/** What the model would refuse in a patient, it must not learn from. */
+function withoutWildValues(source: TrainingColumn, predictor: Predictor, [low, high]: [number, number]): Predictor {
+  const { field, values, notices } = predictor;
+  const wild = source.lines.filter((_, row) => values[row] < low || values[row] > high);
+  const tamed = readByField(source.column, field).values;
+  const lost = values.filter((value, row) => !Object.is(value, tamed[row])).length;
+  const fate = `${lost > 0 ? counted(lost, 'is', 'are') : 'none is'} so far out as to count as missing`;
+  const finding = `${counted(wild.length, 'value')} far from the rest (${onLines(wild)}); ${fate}. Set the column's "range" to say what is valid, or list codes for "not known" in its "missing" setting.`;
+  return { field, values: tamed, notices: [...notices, noticeOn(source, 'wild-values', finding)] };
+}
+
+/** Reads a column as numbers. If some of them are codes it gives those, since the rest may be of another kind. */
+export function readNumberColumn(source: TrainingColumn, profile: Profile): Predictor | Exclusion | FoundCodes {
+  const { column, settings } = source;
+  const { range } = settings;
+  const open: NumberField = {
+    ...fieldBase(source),
+    ...(column.pair && { pair: column.pair }),
+    kind: 'number',
+    seen: [0, 0],
+    allowed: range ?? [null, null],
+  };
+  let { values, notices } = readNumbers(source, profile, open);
+  let sorted = sortedValues(values);
+  for (const meaning of [noneAsZero(source, profile, sorted), range ? undefined : hiddenAges(sorted)]) {
+    if (!meaning) continue;
+    Object.assign(open, meaning.field);
+    notices.push(noticeOn(source, meaning.code, meaning.finding));
+    values = readByField(column, open).values;
+    sorted = sortedValues(values);
+  }
+  if (sorted.length === 0) return 'empty';
+  if (sorted[0] === sorted.at(-1)) return 'constant';
+
+  const atLimits = profile.texts.filter(({ label }) => !Number.isNaN(readLimit(label, column.style)));
+  const limits = atLimits
+    .map(({ label }) => readLimit(label, column.style))
+    .filter((limit) => countWithin(sorted, limit) > 0);
+  const stated = [...limits, ...(open.readAs ? [0] : []), open.oldestAge ?? sorted[sorted.length >> 1]];
+  const codes = range ? [] : findMissingCodes(sorted).filter((code) => !stated.includes(code));
+  if (codes.length > 0) return codesFound(source, values, codes);
+  if (atLimits.length > 0) {
+    const finding = `${counted(totalCount(atLimits), 'value')} written as a limit, with a sign such as < or >. Each was read at its bound.`;
+    notices.push(noticeOn(source, 'values-at-limit', finding));
+  }
+
+  const ends = range ? [sorted[0], sorted[sorted.length - 1]] : [...tameRange(sorted), ...stated];
+  const tame: [number, number] = [Math.min(...ends), Math.max(...ends)];
+  const { seen, allowed } = rangesOf(sorted, tame);
+  if (range) {
+    const within: [number, number] = [Math.max(seen[0], range[0]), Math.min(seen[1], range[1])];
+    return { field: { ...open, seen: within }, values, notices };
+  }
+  const predictor = { field: { ...open, seen, allowed }, values, notices };
+  return countWithin(sorted, ...tame) < sorted.length ? withoutWildValues(source, predictor, tame) : predictor;
+}
