@@ -1,134 +1,101 @@
-import { clamp, quantile, range } from '../core/numbers.ts';
-import { createRandom } from '../core/random.ts';
-import type { Estimate } from '../results/summary.ts';
+import { range } from '../core/numbers.ts';
+import { createRandom, shuffle } from '../core/random.ts';
+import { groupLimit } from './scored.ts';
 
-/** How often each row counts in one resample. */
-export type Weights = Uint8Array;
+export { countPatients } from './scored.ts';
 
-/** Some figures of a weighted cohort. NaN marks one that is undefined, such as an AUC without events. */
-export type Gauge = (weights: Weights) => ArrayLike<number>;
+/** Resamples of a cohort's patients. Figures measured on the same resamples are paired. */
+export interface Resamples {
+  count: number;
+  /** What is drawn: a patient or, in a larger cohort, a random bundle of patients. */
+  unitOfRow: Int32Array;
+  /** For each unit, how often it counts: first in the cohort itself, which is once, and then in each resample. */
+  draws: Uint8Array[];
+}
 
-/** One figure, on the cohort itself and on each resample. */
+/** One total, on the cohort itself and then on each resample. */
+export type Sums = Float64Array;
+
+/** One figure, on the cohort itself and on each resample. NaN marks where it is undefined. */
 export interface Draws {
   value: number;
   resampled: Float64Array;
+  /** What the accidents of training add to the variance of the resamples. */
+  trainingVariance?: number;
 }
 
-/** Resamples of a cohort's patients. Figures measured on the same resamples are paired. */
-export type Resamples = Weights[];
-
-const MOST_RESAMPLES = 1000;
-export const FEWEST_RESAMPLES = 200;
-// A large cohort's intervals are narrow, so the noise of fewer resamples is lost in the rounding.
-const ROWS_TO_DRAW = 6_000_000;
+const RESAMPLES = 1000;
+/** Enough for a curve's band or a secondary figure. */
+export const FEW_RESAMPLES = 200;
+// Bundles vary as their patients do, and this many fix an interval's width to 3%. A resample then costs the same at any size.
+const MAX_UNITS = 500;
 
 /** Draws patients with replacement; all rows of a patient come along. */
-export function resamplePatients(groups: Int32Array, seed: number, most = MOST_RESAMPLES): Resamples {
-  const numbers = new Map<number, number>();
-  const patientOfRow = groups.map((group) => numbers.get(group) ?? numbers.set(group, numbers.size).size - 1);
-  const count = Math.min(most, clamp(Math.floor(ROWS_TO_DRAW / groups.length), FEWEST_RESAMPLES, MOST_RESAMPLES));
+export function resamplePatients(groups: Int32Array, seed: number, count = RESAMPLES): Resamples {
   const random = createRandom(seed, 'bootstrap');
-  const all = new Uint8Array(count * groups.length);
-  const drawn = new Uint8Array(numbers.size);
-  return Array.from({ length: count }, (_, resample) => {
-    drawPatients(drawn.fill(0), random.seed());
-    return spreadToRows(drawn, patientOfRow, all.subarray(resample * groups.length, (resample + 1) * groups.length));
-  });
-}
-
-/** Millions of draws are needed, so each is one inlined step of a counter and the MurmurHash3 finaliser. */
-function drawPatients(drawn: Uint8Array, seed: number): void {
-  const patients = drawn.length;
-  const scale = patients / 2 ** 32;
-  for (let draw = 0, counter = seed | 0; draw < patients; draw++) {
-    counter = (counter + 0x9e3779b9) | 0;
-    let bits = Math.imul(counter ^ (counter >>> 16), 0x85ebca6b);
-    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-    drawn[(((bits ^ (bits >>> 16)) >>> 0) * scale) | 0]++;
+  const patientOfGroup = new Int32Array(groupLimit(groups)).fill(-1);
+  let patients = 0;
+  for (let row = 0; row < groups.length; row++) {
+    if (patientOfGroup[groups[row]] >= 0) continue;
+    patientOfGroup[groups[row]] = patients;
+    patients++;
   }
+  const units = Math.min(patients, MAX_UNITS);
+  const places = shuffle(range(patients), random);
+  const draws = Array.from({ length: units }, () => new Uint8Array(count + 1).fill(1, 0, 1));
+  for (let resample = 1; resample <= count; resample++) {
+    for (let draw = 0; draw < units; draw++) draws[random.int(units)][resample]++;
+  }
+  return { count, draws, unitOfRow: groups.map((group) => places[patientOfGroup[group]] % units) };
 }
 
-function spreadToRows(drawn: Uint8Array, patientOfRow: Int32Array, weights: Weights): Weights {
-  if (drawn.length === weights.length) weights.set(drawn);
-  else for (let row = 0; row < weights.length; row++) weights[row] = drawn[patientOfRow[row]];
-  return weights;
+export function fewer(resamples: Resamples, most = FEW_RESAMPLES): Resamples {
+  return { ...resamples, count: Math.min(most, resamples.count) };
 }
 
-/** The resamples that suffice for a curve's band or a secondary figure. */
-export function fewer(resamples: Resamples): Resamples {
-  return resamples.slice(0, FEWEST_RESAMPLES);
-}
-
-export function measure(gauge: Gauge, resamples: Resamples): Draws[] {
-  const everyRowOnce = new Uint8Array(resamples[0].length).fill(1);
-  const figures = Array.from(gauge(everyRowOnce), (value) => ({
-    value,
-    resampled: new Float64Array(resamples.length),
-  }));
-  resamples.forEach((weights, resample) => {
-    const values = gauge(weights);
-    for (let figure = 0; figure < figures.length; figure++) figures[figure].resampled[resample] = values[figure];
+/** The amounts of each cell's rows, added up. The rows are read once, however many resamples there are. */
+export function sumByCell(resamples: Resamples, amounts: Float64Array, cells = 1, cellOfRow?: Int32Array): Sums[] {
+  const { count, unitOfRow, draws } = resamples;
+  const units = draws.length;
+  const byUnit = new Float64Array(cells * units);
+  for (let row = 0; row < amounts.length; row++) {
+    byUnit[(cellOfRow ? cellOfRow[row] * units : 0) + unitOfRow[row]] += amounts[row];
+  }
+  return Array.from({ length: cells }, (_, cell) => {
+    const sums = new Float64Array(count + 1);
+    for (let unit = 0; unit < units; unit++) addDrawn(sums, draws[unit], byUnit[cell * units + unit]);
+    return sums;
   });
+}
+
+function addDrawn(sums: Sums, drawn: Uint8Array, amount: number): void {
+  if (amount === 0) return;
+  for (let resample = 0; resample < sums.length; resample++) sums[resample] += amount * drawn[resample];
+}
+
+/** Figures that depend on the rows through some totals alone. */
+export function measure(sums: Sums[], gauge: (totals: Float64Array) => ArrayLike<number>): Draws[] {
+  const totals = new Float64Array(sums.length);
+  const figuresOf = (resample: number): ArrayLike<number> => {
+    for (let cell = 0; cell < sums.length; cell++) totals[cell] = sums[cell][resample];
+    return gauge(totals);
+  };
+  const count = sums[0].length - 1;
+  const figures = Array.from(figuresOf(0), (value) => ({ value, resampled: new Float64Array(count) }));
+  for (let resample = 0; resample < count; resample++) {
+    const values = figuresOf(resample + 1);
+    for (let figure = 0; figure < figures.length; figure++) figures[figure].resampled[resample] = values[figure];
+  }
   return figures;
 }
 
-/**
- * The 95% percentile interval, which always holds the value. Resamples in which the figure is undefined are left out,
- * and a figure that is undefined on the cohort itself is 0, so JSON never sees a NaN.
- */
-export function interval({ value, resampled }: Draws): Estimate {
-  if (!Number.isFinite(value)) return { value: 0, low: 0, high: 0 };
-  // NaN sorts last.
-  const sorted = resampled.toSorted();
-  const defined = sorted.subarray(0, sorted.findLastIndex(Number.isFinite) + 1);
-  if (defined.length < 2) return { value, low: value, high: value };
-  // The (B + 1)p-th of B resamples: interpolating between the first and the last would narrow the interval.
-  const tail = Math.max(0, (0.025 * (defined.length + 1) - 1) / (defined.length - 1));
-  return { value, low: Math.min(value, quantile(defined, tail)), high: Math.max(value, quantile(defined, 1 - tail)) };
+/** A figure that moves by a row's `influence` for each further time that the row is drawn. */
+export function measureByInfluence(value: number, influence: Float64Array, resamples: Resamples): Draws {
+  const [moves] = measure(sumByCell(resamples, influence), (totals) => totals);
+  return centredOn(value, moves);
 }
 
-/** The paired interval of `first` minus `second`, over the resamples that both were measured on. */
-export function difference(first: Draws, second: Draws): Estimate {
-  const shared = first.resampled.subarray(0, second.resampled.length);
-  return interval({
-    value: first.value - second.value,
-    resampled: shared.map((value, resample) => value - second.resampled[resample]),
-  });
-}
-
-/** Sorts rows into cells once, so that a resample costs one pass and every figure is read from a few counts. */
-export function tally(rows: number, cells: number, cellOf: (row: number) => number): (weights: Weights) => Int32Array {
-  const cellOfRow = range(rows).map(cellOf);
-  const ends = new Int32Array(cells);
-  for (let row = 0; row < rows; row++) if (cellOfRow[row] + 1 < cells) ends[cellOfRow[row] + 1]++;
-  for (let cell = 1; cell < cells; cell++) ends[cell] += ends[cell - 1];
-  const order = new Int32Array(rows);
-  for (let row = 0; row < rows; row++) order[ends[cellOfRow[row]]++] = row;
-  const counts = new Int32Array(cells);
-  return (weights) => addWeights(counts, ends, order, weights);
-}
-
-/** Cell by cell, since most rows share a few cells, and each addition to one in memory would wait for the last. */
-function addWeights(counts: Int32Array, ends: Int32Array, order: Int32Array, weights: Weights): Int32Array {
-  for (let cell = 0, at = 0; cell < counts.length; cell++) {
-    let total = 0;
-    for (const end = ends[cell]; at < end; at++) total = (total + weights[order[at]]) | 0;
-    counts[cell] = total;
-  }
-  return counts;
-}
-
-/** How many of the ascending edges are at or below the value. */
-export function edgesReached(edges: ArrayLike<number>, value: number): number {
-  let [low, high] = [0, edges.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (edges[middle] <= value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-export function countPatients(groups: Int32Array, counts: (row: number) => boolean = () => true): number {
-  return new Set(groups.filter((_, row) => counts(row))).size;
+/** The spread of an approximation, about the exact value. */
+export function centredOn(value: number, approximate: Draws): Draws {
+  return { value, resampled: approximate.resampled.map((drawn) => drawn - approximate.value + value) };
 }

@@ -4,13 +4,14 @@ import { rankOrder } from '../core/metrics.ts';
 import { clamp, mean, quantile, range, sum, take } from '../core/numbers.ts';
 import type { Scorer } from '../model/model.ts';
 import { sortedValues } from '../table/columns/ranges.ts';
-import { edgesReached } from './bootstrap.ts';
-import { levelCounts, rounded } from './describe.ts';
-import { FEWEST_PATIENTS } from './disclosure.ts';
+import { levelCounts } from './describe.ts';
+import { MIN_PATIENTS, rounded } from './disclosure.ts';
+import { edgesReached } from './ladder.ts';
 
 /** What the model makes of one predictor, with all others held as they are. */
 export interface Effect {
   name: string;
+  label: string;
   unit: string | null;
   /** How far a patient's risk moves, on average, as the predictor runs over its values in the cohort. */
   importance: number;
@@ -25,20 +26,28 @@ interface Grid {
 }
 
 const ROWS_TO_SCORE = 12_000;
-const MOST_PATIENTS = 100;
-const [FEWEST_POINTS, MOST_POINTS] = [5, 13];
+const MAX_PATIENTS = 100;
+// Enough to place a grid, so a larger cohort is not sorted.
+const MAX_GRID_ROWS = 20_000;
+const [MIN_POINTS, MAX_POINTS] = [5, 13];
+
+/** At most `most` rows, at even steps. */
+function evenRows(rows: number, most: number): Int32Array {
+  const count = Math.min(rows, most);
+  return range(count).map((step) => Math.floor(((step + 0.5) * rows) / count));
+}
 
 function gridOf(field: Field, column: Float64Array, points: number): Grid {
   if (field.kind === 'category') {
     const counts = levelCounts(field, column);
-    const commonest = [...range(counts.length)].sort((a, b) => counts[b] - counts[a]).slice(0, MOST_POINTS);
-    const values = commonest.filter((level) => counts[level] >= FEWEST_PATIENTS).sort((a, b) => a - b);
+    const commonest = [...range(counts.length)].sort((a, b) => counts[b] - counts[a]).slice(0, MAX_POINTS);
+    const values = commonest.filter((level) => counts[level] >= MIN_PATIENTS).sort((a, b) => a - b);
     return { values, rows: values.map((level) => counts[level]) };
   }
-  const sorted = sortedValues(column);
-  if (sorted.length < 2 * FEWEST_PATIENTS) return { values: [], rows: [] };
+  const sorted = sortedValues(take(column, evenRows(column.length, MAX_GRID_ROWS)));
+  if (sorted.length < 2 * MIN_PATIENTS) return { values: [], rows: [] };
   // The ends stay clear of the most extreme patients.
-  const tail = Math.max(0.01, FEWEST_PATIENTS / sorted.length);
+  const tail = Math.max(0.01, MIN_PATIENTS / sorted.length);
   const shares = Array.from(range(points), (point) => tail + ((1 - 2 * tail) * point) / (points - 1));
   const values = [...new Set(shares.map((share) => rounded(quantile(sorted, share))))];
   const ends = values.map((value, point) => edgesReached(sorted, (value + (values[point + 1] ?? Infinity)) / 2));
@@ -47,8 +56,9 @@ function gridOf(field: Field, column: Float64Array, points: number): Grid {
 
 /** Rows at even steps from the lowest risk to the highest, so that a few stand for the cohort. */
 function spreadOverRisk(risk: Float64Array, count: number): Int32Array {
-  const order = rankOrder(risk);
-  return range(count).map((step) => order[Math.floor(((step + 0.5) * risk.length) / count)]);
+  const rows = evenRows(risk.length, MAX_GRID_ROWS);
+  const byRisk = take(rows, rankOrder(take(risk, rows)));
+  return take(byRisk, evenRows(rows.length, count));
 }
 
 /** Every patient at the first point of the grid, then every patient at the second, and so on. */
@@ -85,13 +95,13 @@ export function describeEffects(
   columns: Float64Array[],
   risk: Float64Array,
 ): Effect[] {
-  const points = clamp(Math.floor(ROWS_TO_SCORE / (fields.length * 25)), FEWEST_POINTS, MOST_POINTS);
+  const points = clamp(Math.floor(ROWS_TO_SCORE / (fields.length * 25)), MIN_POINTS, MAX_POINTS);
   const grids = fields.map((field, index) => gridOf(field, columns[index], points));
   const affordable = Math.floor(ROWS_TO_SCORE / sum(grids.map((grid) => grid.values.length)));
-  const rows = spreadOverRisk(risk, Math.min(risk.length, clamp(affordable, FEWEST_PATIENTS, MOST_PATIENTS)));
+  const rows = spreadOverRisk(risk, clamp(affordable, MIN_PATIENTS, MAX_PATIENTS));
   const patients = scorer.prepare(columns.map((column) => take(column, rows)));
   const encoded = scorer.prepare(
-    grids.map(({ values }) => Array.from(range(MOST_POINTS), (point) => values[point] ?? values[0] ?? Number.NaN)),
+    grids.map(({ values }) => Array.from(range(MAX_POINTS), (point) => values[point] ?? values[0] ?? Number.NaN)),
   );
   const effects = fields.map((field, index): Effect => {
     const { values } = grids[index];
@@ -101,6 +111,7 @@ export function describeEffects(
     const risksAtPoint = values.map((_, point) => risks.subarray(point * rows.length, (point + 1) * rows.length));
     return {
       name: field.name,
+      label: field.label ?? field.name,
       unit: field.unit ?? null,
       importance: movement(risksAtPoint, grids[index]),
       points: values.map((value, point) => ({

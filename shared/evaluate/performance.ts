@@ -1,99 +1,126 @@
-import { type Confusion, confusion } from '../core/metrics.ts';
-import type { Estimate, Metrics } from '../results/summary.ts';
-import { countPatients, type Draws, difference, fewer, type Resamples } from './bootstrap.ts';
-import { calibrationCurve, calibrationGroups } from './calibration.ts';
-import { FEWEST_PATIENTS } from './disclosure.ts';
-import { measureMetrics, type Scored } from './metrics.ts';
-import { type CurvePoint, precisionCurve, rocCurve } from './ranking.ts';
-import { chooseThresholds, type ThresholdRow, thresholdTable } from './thresholds.ts';
+import { eventRate } from '../core/target.ts';
+import type { Estimate } from '../results/summary.ts';
+import { fewer, type Resamples } from './bootstrap.ts';
+import { calibrationCurve, calibrationGroups } from './calibration-plot.ts';
+import { addShown, type Flags, mapShown, type Shown } from './disclosure.ts';
+import { type CurvePoint, difference, type Point } from './intervals.ts';
+import type { Measured, Quality, ShownMetrics } from './metrics.ts';
+import { bandOf, lineOf, PRECISION_RECALL, ROC } from './ranking.ts';
+import { countPatients, eventCount, rowCount, type Scored } from './scored.ts';
+import { chooseThresholds, type ThresholdRow, thresholdsByShare, thresholdTable } from './thresholds.ts';
 
-/** How one model did on one cohort. */
+export type PerThousand = Record<'events' | 'flagged' | 'caught' | 'missed' | 'falseAlarms', Shown>;
+
+/** How one model did on one cohort, as a report may show it. */
 export interface Performance {
   rows: number;
+  /** The events that were seen. */
   events: number;
+  /** With follow-up, the incidence at the horizon. */
+  eventRate: number;
   patients: number;
+  passes: number;
   resamples: number;
-  metrics: Metrics;
-  confusion: Confusion;
-  perThousand: Record<'events' | 'flagged' | 'caught' | 'missed' | 'falseAlarms', number>;
+  metrics: ShownMetrics;
+  /** This and `perThousand` are at the served threshold, which is also among `thresholds`. */
+  confusion: Flags['confusion'];
+  perThousand: PerThousand;
   roc: CurvePoint[];
   precisionRecall: CurvePoint[];
   calibration: { groups: CurvePoint[]; curve: CurvePoint[] };
   thresholds: ThresholdRow[];
+  /** The thresholds that flag about `share` of the patients, smallest share first. */
+  byShare: (ThresholdRow & { share: number })[];
 }
 
-/** A second model on the same patients. A difference is the first model's figure less this one's, paired. */
-export interface Baseline {
-  metrics: Metrics;
-  aucDifference: Estimate;
-  brierDifference: Estimate;
+/** A model's curves, without bands. */
+export interface Lines {
   roc: Point[];
   precisionRecall: Point[];
   netBenefit: Point[];
 }
 
-export type Point = Pick<CurvePoint, 'x' | 'value'>;
-
-export interface Assessed {
-  performance: Performance;
-  auc: Draws;
-  brier: Draws;
+/** A second model on the same patients. A difference is the first model's figure less this one's, paired. */
+export interface Rival extends Lines {
+  metrics: ShownMetrics;
+  aucDifference: Estimate;
+  brierDifference: Estimate;
 }
 
-/** The parts are rounded first, so that they add up. A rare event keeps a decimal. */
-function perThousand(counts: Confusion, rows: number): Performance['perThousand'] {
-  const scale = (counts.truePositives + counts.falseNegatives) / rows < 0.01 ? 10 : 1;
-  const [caught, missed, falseAlarms] = [counts.truePositives, counts.falseNegatives, counts.falsePositives].map(
-    (count) => Math.round((1000 * scale * count) / rows),
-  );
+/** The parts are rounded first, so that they add up. A rare event keeps a decimal or two. */
+export function perThousand(
+  confusion: Flags['confusion'],
+  cohort: Pick<Performance, 'rows' | 'eventRate'>,
+): PerThousand {
+  const digits = [0.01, 0.001].filter((rare) => cohort.eventRate < rare).length;
+  const tidy = (shown: Shown): Shown => mapShown(shown, (value) => Number(value.toFixed(digits)));
+  const scaled = (count: Shown): Shown => tidy(mapShown(count, (value) => (1000 * value) / cohort.rows));
+  const caught = scaled(confusion.truePositives);
+  const missed = scaled(confusion.falseNegatives);
+  const falseAlarms = scaled(confusion.falsePositives);
+  const events = addShown(caught, missed);
   return {
-    events: (caught + missed) / scale,
-    flagged: (caught + falseAlarms) / scale,
-    caught: caught / scale,
-    missed: missed / scale,
-    falseAlarms: falseAlarms / scale,
+    events: tidy(typeof events === 'number' ? events : 1000 * cohort.eventRate),
+    flagged: mapShown(tidy(addShown(caught, falseAlarms)), (flagged) => Math.min(1000, flagged)),
+    caught,
+    missed,
+    falseAlarms,
   };
 }
 
-export function assess(scored: Scored, resamples: Resamples): Assessed {
-  const { outcome, risk, flagged, groups } = scored;
-  const [rows, patients] = [outcome.length, countPatients(groups)];
-  const { metrics, auc, brier } = measureMetrics(scored, resamples);
-  const counts = confusion(outcome, flagged);
+export function describePerformance(
+  scored: Scored,
+  measured: Measured,
+  threshold: number,
+  resamples: Resamples,
+): Performance {
+  const sorted = scored.risk.toSorted();
+  const patients = countPatients(scored.groups);
+  const size = { rows: rowCount(scored), events: eventCount(scored), eventRate: eventRate(scored), patients };
   const forBands = fewer(resamples);
-  const performance = {
-    rows,
-    events: counts.truePositives + counts.falseNegatives,
-    patients,
-    resamples: resamples.length,
-    metrics,
-    confusion: counts,
-    perThousand: perThousand(counts, rows),
-    roc: rocCurve(outcome, risk, forBands),
-    precisionRecall: precisionCurve(outcome, risk, forBands),
+  const listed = [...new Set([...chooseThresholds(sorted), threshold])].sort((a, b) => a - b);
+  const shares = thresholdsByShare(sorted, size.rows).reverse();
+  const table = thresholdTable(scored, [...listed, ...shares.map((row) => row.threshold)], forBands);
+  const { confusion } = table[listed.indexOf(threshold)];
+  return {
+    ...size,
+    passes: scored.risk.length / size.rows,
+    resamples: resamples.count,
+    metrics: measured.shown,
+    confusion,
+    perThousand: perThousand(confusion, size),
+    roc: bandOf(ROC, scored, scored.score ?? scored.risk, forBands),
+    precisionRecall: bandOf(PRECISION_RECALL, scored, scored.risk, forBands),
     calibration: {
-      groups: calibrationGroups(scored, patients, forBands),
-      curve: calibrationCurve(scored, patients, forBands),
+      groups: calibrationGroups(scored, sorted, forBands),
+      curve: calibrationCurve(scored, sorted, patients, forBands),
     },
-    thresholds: thresholdTable(scored, chooseThresholds(risk, (FEWEST_PATIENTS * rows) / patients), forBands),
+    thresholds: table.slice(0, listed.length),
+    byShare: shares.map(({ share }, place) => ({ share, ...table[listed.length + place] })),
   };
-  return { performance, auc, brier };
 }
 
-export function assessBaseline(scored: Scored, first: Assessed, resamples: Resamples): Baseline {
-  const { metrics, auc, brier } = measureMetrics(scored, resamples);
-  const noBands = resamples.slice(0, 1);
-  const line = (points: CurvePoint[]): Point[] => points.map(({ x, value }) => ({ x, value }));
-  const thresholds = first.performance.thresholds.map((row) => row.threshold);
+/** Sensitivity against 1 - specificity, without a band. */
+export function rocLine(scored: Pick<Scored, 'outcome' | 'weight' | 'risk' | 'score'>): Point[] {
+  return lineOf(ROC, scored, scored.score ?? scored.risk);
+}
+
+export function linesOf(scored: Scored, thresholds: number[], resamples: Resamples): Lines {
+  const table = thresholdTable(scored, thresholds, fewer(resamples, 0));
   return {
-    metrics,
-    aucDifference: difference(first.auc, auc),
-    brierDifference: difference(first.brier, brier),
-    roc: line(rocCurve(scored.outcome, scored.risk, noBands)),
-    precisionRecall: line(precisionCurve(scored.outcome, scored.risk, noBands)),
-    netBenefit: thresholdTable(scored, thresholds, noBands).map((row) => ({
-      x: row.threshold,
-      value: row.netBenefit.value,
-    })),
+    roc: rocLine(scored),
+    precisionRecall: lineOf(PRECISION_RECALL, scored, scored.risk),
+    netBenefit: table.flatMap(({ threshold, netBenefit }) =>
+      netBenefit ? [{ x: threshold, value: netBenefit.value }] : [],
+    ),
+  };
+}
+
+export function rivalOf(first: Quality, second: Measured, lines: Lines): Rival {
+  return {
+    metrics: second.shown,
+    aucDifference: difference(first.auc, second.auc),
+    brierDifference: difference(first.brier, second.brier),
+    ...lines,
   };
 }

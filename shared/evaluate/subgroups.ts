@@ -1,77 +1,110 @@
 import type { Cohort, Field } from '../core/cohort.ts';
-import { mean, quantile, sum, take } from '../core/numbers.ts';
-import type { Metrics } from '../results/summary.ts';
+import { quantile, take } from '../core/numbers.ts';
 import { sortedValues } from '../table/columns/ranges.ts';
 import { nameKey } from '../table/words.ts';
-import { countPatients, edgesReached, FEWEST_RESAMPLES, resamplePatients } from './bootstrap.ts';
-import { rounded } from './describe.ts';
-import { blurSmallCounts, type Count, FEWEST_PATIENTS } from './disclosure.ts';
-import { hasEnoughOfEach, measureMetrics, type Scored, scoredRows } from './metrics.ts';
-
-export interface Subgroup {
-  label: string;
-  rows: number;
-  events: Count;
-  meanRisk: number;
-  /** `null` where fewer than ten patients had the event, or fewer than ten did not. */
-  metrics: Metrics | null;
-}
+import { MIN_PATIENTS, rounded } from './disclosure.ts';
+import { type Group, measureGroup, shownGroup } from './group.ts';
+import { edgesReached } from './ladder.ts';
+import { countPatients, rowsByPart, type Scored, scoredRows } from './scored.ts';
 
 export interface Subgroups {
   column: string;
-  groups: Subgroup[];
+  /** The column's readable name. */
+  label: string;
+  groups: Group[];
 }
 
 interface Part {
   label: string;
-  rows: number[];
+  rows: Int32Array;
 }
+
+type IsTiny = (rows: Int32Array) => boolean;
 
 const SEX = /^(patient ?|is ?)?(sex|gender|male|female)( at birth| code)?$/;
 const AGE = /^(patient ?|baseline ?)?age( ?\(?(in )?(years?|yrs?|y|group|band|category|at .*)\)?)?$/;
 const AGE_EDGES = [45, 65, 75];
-const MOST_VALUES = 6;
+const MAX_SCALE_VALUES = 6;
 
-/** Usual age bands where they split the cohort; otherwise each value of a short scale, or thirds. */
-function bandsOf(name: string, column: Float64Array): { labels: string[]; edges: number[] } {
-  const sorted = sortedValues(column);
-  const distinct = [...new Set(sorted)];
-  if (distinct.length <= MOST_VALUES) return { labels: distinct.map(String), edges: distinct.slice(1) };
+/** The rows of each part, and last those without a value. */
+function split(column: Float64Array, parts: number, partOf: (value: number) => number): Int32Array[] {
+  return rowsByPart(
+    column.map((value) => (Number.isNaN(value) ? parts : partOf(value))),
+    parts + 1,
+  );
+}
+
+function labelled(labels: string[], rows: Int32Array[]): Part[] {
+  return [...labels, '(missing)'].map((label, part) => ({ label, rows: rows[part] }));
+}
+
+function joined(parts: Int32Array[]): Int32Array {
+  return Int32Array.from(parts.flatMap((rows) => [...rows]));
+}
+
+/** The values of a short scale, or nothing for a number that has more. */
+function scaleOf(sorted: Float64Array): number[] | undefined {
+  const values: number[] = [];
+  for (let place = 0; place < sorted.length; place = edgesReached(sorted, sorted[place])) {
+    if (values.length === MAX_SCALE_VALUES) return undefined;
+    values.push(sorted[place]);
+  }
+  return values;
+}
+
+/** The usual age bands where they split the cohort, and otherwise thirds. */
+function edgesOf(name: string, sorted: Float64Array): number[] {
   const [low, high] = [quantile(sorted, 0.1), quantile(sorted, 0.9)];
-  const usual = AGE.test(nameKey(name)) && AGE_EDGES.some((edge) => low < edge && edge < high);
-  const edges = usual ? AGE_EDGES : [...new Set([1, 2].map((third) => rounded(quantile(sorted, third / 3))))];
-  const between = edges.slice(1).map((edge, band) => `${edges[band]} to under ${edge}`);
-  return { labels: [`under ${edges[0]}`, ...between, `${edges.at(-1)} and over`], edges };
+  if (AGE.test(nameKey(name)) && AGE_EDGES.some((edge) => low < edge && edge < high)) return AGE_EDGES;
+  return [...new Set([1, 2].map((third) => rounded(quantile(sorted, third / 3))))];
 }
 
-function partsOf(field: Field, column: Float64Array): Part[] {
-  const { labels, edges } =
-    field.kind === 'category' ? { labels: field.levels, edges: undefined } : bandsOf(field.name, column);
-  const parts = [...labels, '(missing)'].map((label): Part => ({ label, rows: [] }));
-  column.forEach((value, row) => {
-    const part = Number.isNaN(value) ? labels.length : edges ? edgesReached(edges, value) : value;
-    parts[part].rows.push(row);
-  });
-  return parts.filter((part) => part.rows.length > 0);
+/** `from` is `undefined` for the lowest band, and `to` for the highest. */
+function bandLabel(from: number | undefined, to: number | undefined, scale: number[] | undefined): string {
+  if (scale) return scale.filter((value) => value >= (from ?? value) && value < (to ?? Infinity)).join(' or ');
+  if (from === undefined) return to === undefined ? 'any value' : `under ${to}`;
+  return to === undefined ? `${from} and over` : `${from} to under ${to}`;
 }
 
-/** A tiny group is joined to others, not left out: the totals would give its outcomes back. */
-function poolTinyParts(parts: Part[], groups: Int32Array): Part[] {
-  const isTiny = (rows: number[]): boolean => countPatients(take(groups, rows)) < FEWEST_PATIENTS;
+/** A tiny band joins its neighbour, by losing the edge between them. */
+function bandsOf(name: string, column: Float64Array, isTiny: IsTiny): Part[] {
+  const sorted = sortedValues(column);
+  const scale = scaleOf(sorted);
+  let edges = scale ? scale.slice(1) : edgesOf(name, sorted);
+  for (;;) {
+    const rows = split(column, edges.length + 1, (value) => edgesReached(edges, value));
+    const tiny = rows.slice(0, -1).findIndex(isTiny);
+    if (tiny < 0 || edges.length === 0) {
+      const labels = [undefined, ...edges].map((from, band) => bandLabel(from, edges[band], scale));
+      return labelled(labels, rows);
+    }
+    edges = edges.toSpliced(Math.min(tiny, edges.length - 1), 1);
+  }
+}
+
+/** Tiny levels are pooled, with the largest if they are still too few, so that every patient is in some group. */
+function poolTinyParts(parts: Part[], isTiny: IsTiny): Part[] {
   const tiny = new Set(parts.filter((part) => isTiny(part.rows)));
   const kept = parts.filter((part) => !tiny.has(part));
-  const rows = [...tiny].flatMap((part) => part.rows);
+  const rows = joined([...tiny].map((part) => part.rows));
   if (rows.length === 0 || kept.length === 0) return kept;
   if (!isTiny(rows)) return [...kept, { label: '(rare values)', rows }];
   const largest = kept.reduce((a, b) => (b.rows.length > a.rows.length ? b : a));
-  const joined = { label: `${largest.label} (and rare values)`, rows: largest.rows.concat(rows) };
-  return kept.map((part) => (part === largest ? joined : part));
+  const pooled = { label: `${largest.label} (and a few others)`, rows: joined([largest.rows, rows]) };
+  return kept.map((part) => (part === largest ? pooled : part));
+}
+
+function partsOf(field: Field, column: Float64Array, groups: Int32Array): Part[] {
+  const isTiny: IsTiny = (rows) => rows.length < MIN_PATIENTS || countPatients(take(groups, rows)) < MIN_PATIENTS;
+  if (field.kind === 'number') return poolTinyParts(bandsOf(field.name, column, isTiny), isTiny);
+  const rows = split(column, field.levels.length, (level) => level);
+  return poolTinyParts(labelled(field.levels, rows), isTiny);
 }
 
 /** Performance by sex and age band, where the table has them, and by each column that is named. */
 export function assessSubgroups(
   scored: Scored,
-  { fields, columns, strata }: Cohort,
+  { fields, columns, strata, groups: patients }: Cohort,
   settings: { subgroups: string[]; seed: number },
 ): Subgroups[] {
   const named = settings.subgroups.map(nameKey);
@@ -79,18 +112,10 @@ export function assessSubgroups(
   return [...fields, ...(strata?.fields ?? [])].flatMap((field, index) => {
     const name = nameKey(field.name);
     if (!SEX.test(name) && !AGE.test(name) && !named.includes(name)) return [];
-    const parts = poolTinyParts(partsOf(field, allColumns[index]), scored.groups);
-    const members = parts.map((part) => scoredRows(scored, part.rows));
-    const events = blurSmallCounts(members.map((group) => sum(group.outcome)));
-    const groups = members.map((group, part) => ({
-      label: parts[part].label,
-      rows: group.outcome.length,
-      events: events[part],
-      meanRisk: mean(group.risk),
-      metrics: hasEnoughOfEach(group)
-        ? measureMetrics(group, resamplePatients(group.groups, settings.seed, FEWEST_RESAMPLES)).metrics
-        : null,
-    }));
-    return groups.length > 0 ? [{ column: field.name, groups }] : [];
+    const groups = partsOf(field, allColumns[index], patients).map(({ label, rows }) => {
+      const own = scoredRows(scored, rows);
+      return shownGroup(label, own, measureGroup(own, settings.seed));
+    });
+    return groups.length > 0 ? [{ column: field.name, label: field.label ?? field.name, groups }] : [];
   });
 }

@@ -1,86 +1,84 @@
-import { rates } from '../core/metrics.ts';
 import { quantile, range } from '../core/numbers.ts';
 import type { Estimate } from '../results/summary.ts';
-import { edgesReached, interval, measure, type Resamples, tally } from './bootstrap.ts';
+import { centredOn, measure, type Resamples, type Sums, sumByCell } from './bootstrap.ts';
+import { type Flags, MAX_HIDDEN, rounded, shownFlags } from './disclosure.ts';
+import { interval } from './intervals.ts';
+import { cellsByRisk } from './ladder.ts';
+import { rowCount, type Scored } from './scored.ts';
 
 /** What follows from flagging every patient whose risk is at or above the threshold. */
-export interface ThresholdRow {
+export interface ThresholdRow extends Flags {
   threshold: number;
-  /** The share of patients who are flagged. */
-  flagged: number;
-  recall: number;
-  specificity: number;
-  precision: number;
-  netBenefit: Estimate;
+  /** `null` where the events caught or the false alarms are hidden. */
+  netBenefit: Estimate | null;
   /** The net benefit of flagging everyone. */
   flagAll: number;
 }
 
 /** The thresholds that a clinician would name. */
 export const ROUND_THRESHOLDS = [
-  0.1, 0.2, 0.05, 0.5, 0.02, 0.01, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9, 0.15, 0.03, 0.005, 0.001,
+  0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8,
+  0.9,
 ];
+const SHARES_FLAGGED = [0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5];
 
-const STEPS_PER_UNIT = [1000, 500, 200, 100, 50];
-const MOST_STEPS = 50;
+const STEPS_PER_UNIT = [100_000, 20_000, 10_000, 5000, 2000, 1000, 500, 200, 100, 50];
+const MAX_STEPS = 50;
 
-/**
- * Round thresholds, and finer ones between, over the range of the risks. Two neighbours never enclose only a few
- * rows, since their difference would show those patients' outcomes.
- */
-export function chooseThresholds(risk: Float64Array, fewestRows: number): number[] {
-  const sorted = risk.toSorted();
+/** Round thresholds, and finer ones between, over the range of the sorted risks. */
+export function chooseThresholds(sorted: Float64Array): number[] {
   const top = Math.min(0.95, quantile(sorted, 0.995));
-  const perUnit = STEPS_PER_UNIT.find((steps) => top * steps <= MOST_STEPS) ?? MOST_STEPS;
-  const fine = Array.from(range(MOST_STEPS), (step) => (step + 1) / perUnit);
-  const chosen = new Map<number, number>();
-  for (const threshold of [...ROUND_THRESHOLDS, ...fine]) {
-    if (threshold > top || threshold < 1 / perUnit) continue;
-    const below = edgesReached(sorted, threshold * (1 - Number.EPSILON));
-    const gaps = [0, sorted.length, ...chosen.values()].map((other) => Math.abs(other - below));
-    if (gaps.every((gap) => gap === 0 || gap >= fewestRows)) chosen.set(threshold, below);
-  }
-  return [...chosen.keys()].sort((a, b) => a - b);
+  const perUnit = STEPS_PER_UNIT.find((steps) => top * steps <= MAX_STEPS) ?? MAX_STEPS;
+  const fine = Array.from(range(MAX_STEPS), (step) => (step + 1) / perUnit);
+  const all = [...new Set([...ROUND_THRESHOLDS, ...fine])];
+  return all.filter((threshold) => threshold >= 1 / perUnit && threshold <= top).sort((a, b) => a - b);
+}
+
+/** The thresholds that flag round shares of the patients, lowest first. Equal risks can make two shares one. */
+export function thresholdsByShare(sorted: Float64Array, rows: number): { share: number; threshold: number }[] {
+  const shares = SHARES_FLAGGED.filter((share) => share * rows > MAX_HIDDEN).reverse();
+  const all = shares.map((share) => ({ share, threshold: rounded(quantile(sorted, 1 - share)) }));
+  return all.filter(({ threshold }, place) => threshold < 1 && threshold !== all[place - 1]?.threshold);
 }
 
 /** Vickers and Elkin (Med Decis Making 2006;26:565): a false alarm costs the threshold's odds of a caught event. */
-function netBenefit(caught: number, falseAlarms: number, rows: number, threshold: number): number {
+export function netBenefit(caught: number, falseAlarms: number, rows: number, threshold: number): number {
   return (caught - (falseAlarms * threshold) / (1 - threshold)) / rows;
 }
 
-/** Turns counts by band and outcome into the counts at or above each band. */
-function atOrAbove(counts: Int32Array): Int32Array {
-  for (let cell = counts.length - 3; cell >= 0; cell--) counts[cell] += counts[cell + 2];
-  return counts;
+/** The weights of the non-events and of the events at or above each edge, after those of all rows. */
+function atOrAbove({ outcome, weight, risk }: Scored, edges: number[], resamples: Resamples): Sums[] {
+  const sums = sumByCell(resamples, weight, 2 * edges.length + 2, cellsByRisk(outcome, risk, edges));
+  for (let cell = sums.length - 3; cell >= 0; cell--) {
+    sums[cell] = sums[cell].map((own, resample) => own + sums[cell + 2][resample]);
+  }
+  return sums;
 }
 
-export function thresholdTable(
-  { outcome, risk }: { outcome: Uint8Array; risk: Float64Array },
-  thresholds: number[],
-  resamples: Resamples,
-): ThresholdRow[] {
-  const rows = outcome.length;
-  const count = tally(rows, 2 * thresholds.length + 2, (row) => 2 * edgesReached(thresholds, risk[row]) + outcome[row]);
-  const benefits = measure((weights) => {
-    const above = atOrAbove(count(weights));
-    return thresholds.map((at, step) => netBenefit(above[2 * step + 3], above[2 * step + 2], above[0] + above[1], at));
-  }, resamples);
-  const [others, events, ...above] = atOrAbove(count(new Uint8Array(rows).fill(1)));
-  return thresholds.map((threshold, step) => {
-    const [falseAlarms, caught] = above.slice(2 * step);
-    const { recall, specificity, precision } = rates({
-      truePositives: caught,
-      falsePositives: falseAlarms,
-      falseNegatives: events - caught,
-      trueNegatives: others - falseAlarms,
-    });
+/** One row for each threshold, in the order given. */
+export function thresholdTable(scored: Scored, thresholds: number[], resamples: Resamples): ThresholdRow[] {
+  const edges = thresholds.toSorted((a, b) => a - b);
+  const [allOthers, allEvents, ...above] = atOrAbove(scored, edges, resamples);
+  const rows = rowCount(scored);
+  // Weights for censoring add up to the number of rows only nearly.
+  const toRows = (weight: number): number => (weight * rows) / (allOthers[0] + allEvents[0]);
+  const [others, events] = [toRows(allOthers[0]), toRows(allEvents[0])];
+  return thresholds.map((threshold) => {
+    const own = above.slice(2 * edges.indexOf(threshold)).slice(0, 2);
+    const [falsePositives, truePositives] = own.map(([weight]) => toRows(weight));
+    const flags = shownFlags(
+      { truePositives, falsePositives, falseNegatives: events - truePositives, trueNegatives: others - falsePositives },
+      rows,
+    );
+    const [exact] = measure([...own, allOthers, allEvents], (totals) => [
+      netBenefit(totals[1], totals[0], totals[2] + totals[3], threshold),
+    ]);
+    const { truePositives: caught, falsePositives: falseAlarms } = flags.confusion;
+    const isShown = typeof caught === 'number' && typeof falseAlarms === 'number';
     return {
       threshold,
-      flagged: (caught + falseAlarms) / rows,
-      recall,
-      specificity,
-      precision,
-      netBenefit: interval(benefits[step]),
+      ...flags,
+      netBenefit: isShown ? interval(centredOn(netBenefit(caught, falseAlarms, rows, threshold), exact)) : null,
       flagAll: netBenefit(events, others, rows, threshold),
     };
   });

@@ -1,17 +1,16 @@
-import { profileOf } from '../drift/shift.ts';
-import { fewer, resamplePatients } from '../evaluate/bootstrap.ts';
-import { columnsFor } from '../evaluate/describe.ts';
+import { profileCohort } from '../drift/profile-cohort.ts';
 import { assessEnsemble } from '../evaluate/ensemble.ts';
-import { assess, assessBaseline } from '../evaluate/performance.ts';
-import { assessSubgroups } from '../evaluate/subgroups.ts';
+import { type EvaluationFigures, evaluateScored } from '../evaluate/evaluation.ts';
+import { heldOutScored } from '../evaluate/held-out.ts';
+import { measureMetrics } from '../evaluate/metrics.ts';
+import { linesOf, rivalOf } from '../evaluate/performance.ts';
 import { sealModel } from '../model/file.ts';
+import { targetOf } from '../outcome/target-of.ts';
 import type { TrainingFigures } from '../report/figures.ts';
 import { type Artifact, handovers, type Work } from '../run/work.ts';
 
 /** The report's figures that have intervals. They are made together, on one set of resamples. */
-export const assessed = 'assessed' as Artifact<
-  Pick<TrainingFigures, 'performance' | 'logistic' | 'subgroups' | 'ensemble'>
->;
+export const assessed = 'assessed' as Artifact<EvaluationFigures & Pick<TrainingFigures, 'logistic' | 'ensemble'>>;
 
 /** Turns `handovers.trained` into `handovers.evaluated`. */
 export async function evaluateRun(work: Work): Promise<void> {
@@ -21,21 +20,28 @@ export async function evaluateRun(work: Work): Promise<void> {
       work.read(handovers.cohort),
       work.read(handovers.trained),
     ]);
-    const { outcome, groups } = cohort;
-    const scored = { outcome, groups, risk: heldOut.risk, flagged: heldOut.flagged };
-    const resamples = resamplePatients(groups, settings.seed);
-    const own = assess(scored, resamples);
-    const logistic = assessBaseline({ outcome, groups, ...heldOut.logistic }, own, resamples);
+    const target = targetOf(cohort);
+    const passes = [heldOut, ...(heldOut.repeats ?? [])];
+    const context = { cohort, threshold: model.threshold, settings };
+    const evaluation = evaluateScored(heldOutScored(cohort, target, passes), context, heldOut.temporal);
+    const { figures, measured, resamples } = evaluation;
+
+    const ofLogistic = heldOutScored(
+      cohort,
+      target,
+      passes.map((pass) => pass.logistic),
+    );
+    const logistic = measureMetrics(ofLogistic, resamples);
+    const thresholds = figures.performance.thresholds.map((row) => row.threshold);
     await work.once(assessed, () => ({
-      performance: own.performance,
-      logistic,
-      subgroups: assessSubgroups(scored, cohort, settings),
-      ensemble: assessEnsemble(cohort, heldOut, fewer(resamples)),
+      ...figures,
+      logistic: rivalOf(measured, logistic, linesOf(ofLogistic, thresholds, resamples)),
+      ensemble: assessEnsemble({ cohort, target, heldOut, passes, measured, resamples, seed: settings.seed }),
     }));
-    const profile = columnsFor(model.fields, cohort).map((column, index) => profileOf(model.fields[index], column));
     return {
-      model: sealModel({ ...model, profile }, own.performance.metrics),
+      model: sealModel({ ...model, ...profileCohort(model, cohort, heldOut.risk, settings) }, evaluation.metrics),
       logistic: logistic.metrics,
+      ...evaluation.comparisons,
       warnings: [...warnings, ...notices],
     };
   });

@@ -1,8 +1,6 @@
 import { toBytes } from '../core/bytes.ts';
-import { columnsFor, describeCohort } from '../evaluate/describe.ts';
-import { describeEffects } from '../evaluate/effects.ts';
-import { createScorer } from '../model/scorer.ts';
-import { figuresOfModel, type TrainingFigures } from '../report/figures.ts';
+import { columnsFor } from '../evaluate/describe.ts';
+import { commonFigures, type TrainingFigures } from '../report/figures.ts';
 import { renderReport } from '../report/report.ts';
 import { handovers, type Work } from '../run/work.ts';
 import { keys } from '../store/keys.ts';
@@ -20,20 +18,13 @@ export async function reportRun(work: Work): Promise<void> {
       work.read(handovers.evaluated),
       work.read(assessed),
     ]);
-  const columns = columnsFor(model.fields, cohort);
   const figures: TrainingFigures = {
     kind: 'training',
-    ...figuresOfModel(model, name),
-    file,
-    dataHash,
+    ...commonFigures({ model, name, file, dataHash, data, warnings, cohort, risk: heldOut.risk }),
     settings,
-    data,
-    warnings,
-    cohort: describeCohort(cohort),
     ...assessment,
-    effects: describeEffects(createScorer(model), model.fields, columns, heldOut.risk),
   };
-  const fingerprints = takeFingerprints({ columns, groups: cohort.groups });
+  const fingerprints = takeFingerprints({ ...cohort, columns: columnsFor(model.fields, cohort) });
   await Promise.all([
     work.store.write(keys.runReport(work.runId), renderReport(figures)),
     work.store.write(keys.runFigures(work.runId), toJson(figures)),

@@ -1,7 +1,7 @@
-import { type ScaleLinear, scaleLinear } from 'd3-scale';
-import { type Format, grouped, shortPercent } from './format.ts';
+import { type Format, shortPercent } from '../text/figures.ts';
+import { type Axis, longest, type Scale, scaleOf, ticksOf } from './axes.ts';
 import { type Content, type Html, html, note } from './page.ts';
-import { COLOURS, GREY } from './style.ts';
+import { inkClass } from './style.ts';
 
 /** With `low` and `high`, a line gets a band and a dot gets a whisker. */
 export interface ChartPoint {
@@ -21,13 +21,6 @@ export interface Series {
   colour?: number;
 }
 
-export interface Axis {
-  label: string;
-  /** Default: the range of the points, rounded outwards. */
-  domain?: [number, number];
-  format?: Format;
-}
-
 export interface LineChart {
   title: string;
   /** How to read it. */
@@ -38,46 +31,48 @@ export interface LineChart {
   small?: boolean;
 }
 
-type Scale = ScaleLinear<number, number>;
-
 /** An axis from 0% to 100%. */
 export const SHARES: Omit<Axis, 'label'> = { domain: [0, 1], format: shortPercent };
 
 const DASHES = ['none', '6 3', '2 2', '8 3 2 3'];
-const MARGIN = { top: 10, right: 18, bottom: 40, left: 56 };
-
-function scaleOf(axis: Axis, values: number[], range: [number, number]): Scale {
-  if (axis.domain) return scaleLinear(axis.domain, range);
-  const [low, high] = values.length > 0 ? [Math.min(...values), Math.max(...values)] : [0, 1];
-  return scaleLinear([low, high > low ? high : low + 1], range).nice(5);
-}
+/** How many digits fit across a chart on the narrowest screen, and across a small one. */
+const [ROOM, SMALL_ROOM] = [36, 30];
+const MAX_BARS_KEPT_TOGETHER = 14;
 
 function pen({ look, colour }: Series, place: number): Html {
-  const ink = colour ?? place;
-  return look === 'reference'
-    ? html`fill="none" stroke="${GREY}" stroke-dasharray="${DASHES[(colour ?? 2) % DASHES.length]}"`
-    : html`fill="none" stroke="${colourOf(ink)}" stroke-width="2" stroke-dasharray="${DASHES[ink % DASHES.length]}"`;
+  const isReference = look === 'reference';
+  const ink = colour ?? (isReference ? 2 : place);
+  return html`class="${isReference ? 'grey' : inkClass(ink)}" fill="none" stroke="currentColor" stroke-width="${isReference ? 1 : 2}" stroke-dasharray="${DASHES[ink % DASHES.length]}"`;
 }
 
-function colourOf(place: number): string {
-  return COLOURS[place % COLOURS.length];
+/** A line up to where it first leaves the plot through its top or its bottom. */
+function untilItLeaves(points: ChartPoint[], y: Scale): ChartPoint[] {
+  const [bottom, top] = y.domain();
+  const outside = points.findIndex(({ value }) => value < bottom || value > top);
+  if (outside < 0) return points;
+  if (outside === 0) return [];
+  const [from, to] = [points[outside - 1], points[outside]];
+  const edge = to.value < bottom ? bottom : top;
+  const x = from.x + ((to.x - from.x) * (edge - from.value)) / (to.value - from.value);
+  return [...points.slice(0, outside), { x, value: edge }];
 }
 
 function draw(series: Series, place: number, x: Scale, y: Scale): Html {
-  const colour = colourOf(series.colour ?? place);
+  const ink = inkClass(series.colour ?? place);
   const at = (point: ChartPoint, height = point.value): string => `${x(point.x).toFixed(1)},${y(height).toFixed(1)}`;
-  const { points } = series;
+  const points = series.look === 'reference' ? untilItLeaves(series.points, y) : series.points;
   if (series.look === 'dots') {
     const whiskers = points.map((point) => `M${at(point, point.low)}L${at(point, point.high)}`).join('');
     const dots = points.map((point) => `M${at(point)}h0`).join('');
-    return html`<path d="${whiskers}" stroke="${colour}"/><path d="${dots}" stroke="${colour}" stroke-width="7" stroke-linecap="round"/>`;
+    return html`<g class="${ink}" stroke="currentColor"><path d="${whiskers}"/><path d="${dots}" stroke-width="7" stroke-linecap="round"/></g>`;
   }
   const edge = [
     ...points.map((point) => at(point, point.low)),
     ...points.map((point) => at(point, point.high)).reverse(),
   ];
   const band =
-    points[0].low !== undefined && html`<polygon points="${edge.join(' ')}" fill="${colour}" opacity="0.16"/>`;
+    points[0]?.low !== undefined &&
+    html`<polygon points="${edge.join(' ')}" class="${ink}" fill="currentColor" opacity="0.18"/>`;
   return html`${band}<polyline points="${points.map((point) => at(point)).join(' ')}" ${pen(series, place)}/>`;
 }
 
@@ -85,42 +80,33 @@ function legend(all: Series[]): Content {
   const items = all.map((series, place) => {
     const sample =
       series.look === 'dots'
-        ? html`<circle cx="12" cy="5" r="3.5" fill="${colourOf(series.colour ?? place)}"/>`
+        ? html`<circle cx="12" cy="5" r="3.5" class="${inkClass(series.colour ?? place)}" fill="currentColor"/>`
         : html`<path d="M0,5h24" ${pen(series, place)}/>`;
     return series.label && html`<li><svg viewBox="0 0 24 10" aria-hidden="true">${sample}</svg>${series.label}</li>`;
   });
   return items.some(Boolean) && html`<ul class="legend">${items}</ul>`;
 }
 
-function ticks(scale: Scale, { format = grouped }: Axis, count: number): { at: string; text: string }[] {
-  return scale.ticks(count).map((tick) => ({ at: scale(tick).toFixed(1), text: format(tick) }));
-}
-
 export function lineChart(chart: LineChart): Html {
-  const [width, height] = chart.small ? [300, 190] : [420, 320];
-  const [left, right, top, bottom] = [MARGIN.left, width - MARGIN.right, MARGIN.top, height - MARGIN.bottom];
   const series = chart.series.filter(({ points }) => points.length > 0);
   const points = series.flatMap((one) => (one.look === 'reference' ? [] : one.points));
+  const places = points.map((point) => point.x);
   const heights = points.flatMap(({ value, low = value, high = value }) => [low, high]);
-  const x = scaleOf(
-    chart.x,
-    points.map((point) => point.x),
-    [left, right],
-  );
-  const y = scaleOf(chart.y, heights, [bottom, top]);
+  const [x, y] = [scaleOf(chart.x, places, [0, 100]), scaleOf(chart.y, heights, [100, 0])];
   const count = chart.small ? 4 : 5;
-  // The inner svg clips the lines to the axes, with room for half a stroke.
-  const [clipX, clipY, clipWidth, clipHeight] = [left - 4, top - 4, right - left + 8, bottom - top + 5];
+  const yTicks = ticksOf(y, chart.y, count);
+  const overhang = longest(ticksOf(x, chart.x, count)) / 2 + 0.5;
+  const gutter = Math.max(longest(yTicks) + 1.5, overhang);
+  const xTicks = ticksOf(x, chart.x, count, (chart.small ? SMALL_ROOM : ROOM) - gutter - overhang);
   return html`<figure><figcaption>${chart.title}</figcaption>
-<svg viewBox="0 0 ${width} ${height}" role="img" aria-label="${chart.title}: ${chart.y.label} against ${chart.x.label}">
-${ticks(y, chart.y, count).map(({ at, text }) => html`<path d="M${left},${at}H${right}" stroke="#e6eaee"/><text x="${left - 6}" y="${at}" dy="4" text-anchor="end">${text}</text>`)}
-${ticks(x, chart.x, count).map(({ at, text }) => html`<path d="M${at},${bottom}v4" stroke="${GREY}"/><text x="${at}" y="${bottom + 17}" text-anchor="middle">${text}</text>`)}
-<path d="M${left},${bottom}H${right}" stroke="${GREY}"/>
-<text x="${(left + right) / 2}" y="${height - 5}" text-anchor="middle">${chart.x.label}</text>
-<text transform="translate(12,${(top + bottom) / 2}) rotate(-90)" text-anchor="middle">${chart.y.label}</text>
-<svg x="${clipX}" y="${clipY}" width="${clipWidth}" height="${clipHeight}" viewBox="${clipX} ${clipY} ${clipWidth} ${clipHeight}">
-${series.map((one, place) => draw(one, place, x, y)).reverse()}
-</svg></svg>${legend(series)}${chart.note && note(chart.note)}</figure>`;
+<div class="chart${chart.small && ' small'}" style="padding-right:${overhang}ch" role="img" aria-label="${chart.title}: ${chart.y.label} against ${chart.x.label}">
+<div class="y-title">${chart.y.label}</div>
+<div class="y-ticks" style="width:${gutter}ch">${yTicks.map(({ at, text }) => html`<span style="top:${at}%">${text}</span>`)}</div>
+<svg viewBox="0 0 100 100" preserveAspectRatio="none"><path class="grid" d="${yTicks.map(({ at }) => `M0,${at}H100`)}"/>
+<path class="grey" stroke="currentColor" d="M0,100H100${xTicks.map(({ at }) => `M${at},100v1.5`)}"/>
+${series.map((one, place) => draw(one, place, x, y)).reverse()}</svg>
+<div class="x-ticks">${xTicks.map(({ at, text }) => html`<span style="left:${at}%">${text}</span>`)}</div>
+<div class="x-title">${chart.x.label}</div></div>${legend(series)}${chart.note && note(chart.note)}</figure>`;
 }
 
 export interface BarChart {
@@ -133,14 +119,19 @@ export interface BarChart {
   full?: number;
 }
 
-/** Laid out as text, so that long labels wrap and a screen reader gets the figures. */
-export function barChart({ title, bars, format, ...chart }: BarChart): Html {
+/** Rows of a label, a drawing and a figure. They are text, so long labels wrap and a screen reader gets the figures. */
+export function rowChart(chart: { title: string; note?: Content }, look: string, rows: Content[]): Html {
+  const mayBreak = rows.length > MAX_BARS_KEPT_TOGETHER;
+  return html`<figure${mayBreak && html` class="long"`}><figcaption>${chart.title}</figcaption><div class="${look}">${rows}</div>${chart.note && note(chart.note)}</figure>`;
+}
+
+export function barChart({ bars, format, ...chart }: BarChart): Html {
   const full = (chart.full ?? Math.max(...bars.map((bar) => bar.value))) || 1;
   const rows = bars.map(
     ({ label, value, colour = 0 }) =>
-      html`<div>${label}</div><div class="track"><span style="width:${((100 * value) / full).toFixed(1)}%;background:${colourOf(colour)}"></span></div><div>${format(value)}</div>\n`,
+      html`<div>${label}</div><div class="track"><span class="${inkClass(colour)}" style="width:${((100 * value) / full).toFixed(1)}%"></span></div><div>${format(value)}</div>\n`,
   );
-  return html`<figure><figcaption>${title}</figcaption><div class="bars">${rows}</div>${chart.note && note(chart.note)}</figure>`;
+  return rowChart(chart, 'bars', rows);
 }
 
 /** A straight reference line between two points. */

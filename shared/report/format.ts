@@ -1,31 +1,7 @@
-import type { Count } from '../evaluate/disclosure.ts';
-import type { Estimate } from '../results/summary.ts';
+import type { Shown } from '../evaluate/disclosure.ts';
+import { type Format, finePercent, grouped } from '../text/figures.ts';
 
-export { counted as plural } from '../text/messages.ts';
-
-export type Format = (value: number) => string;
-
-export const grouped: Format = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 12 }).format;
-
-export function decimals(digits: number): Format {
-  // Adding 0 turns a rounded -0 into 0.
-  return (value) => (Number(value.toFixed(digits)) + 0).toFixed(digits).replace('-', '−');
-}
-
-export function signed(digits: number): Format {
-  return (value) => (Number(value.toFixed(digits)) > 0 ? '+' : '') + decimals(digits)(value);
-}
-
-/** One decimal, or as many as a small share needs to show two digits. */
-export function percent(share: number): string {
-  const value = 100 * share;
-  return `${value > 0 && value < 0.1 ? Number(value.toPrecision(2)) : decimals(1)(value)}%`;
-}
-
-/** For ticks and round thresholds: no trailing zeros. */
-export function shortPercent(share: number): string {
-  return `${Number((100 * share).toPrecision(3))}%`;
-}
+export { decimals, finePercent as percent, grouped, signed, withInterval } from '../text/figures.ts';
 
 const METHOD_NAMES = new Map([
   ['smote', 'SMOTE'],
@@ -37,19 +13,20 @@ export function methodName(setting: string): string {
   return METHOD_NAMES.get(setting) ?? setting;
 }
 
-export function span({ low, high }: Estimate, format: Format): string {
-  return `${format(low)} to ${format(high)}`;
+export function shownText(shown: Shown, format: Format = grouped): string {
+  if (typeof shown === 'number') return format(shown);
+  return shown.low === 0 ? `≤${format(shown.high)}` : `${format(shown.low)}–${format(shown.high)}`;
 }
 
-export function withInterval(estimate: Estimate, format: Format): string {
-  return `${format(estimate.value)} (${span(estimate, format)})`;
+export function shareText(share: Shown, format: Format = finePercent): string {
+  if (typeof share === 'number' || share.high < 1) return shownText(share, format);
+  return share.low === 0 ? '–' : `≥${format(share.low)}`;
 }
 
-export function countText(count: Count): string {
-  if (typeof count === 'number') return grouped(count);
-  return count.low === 0 ? `<${count.high + 1}` : `${grouped(count.low)}–${grouped(count.high)}`;
+export function wholePercent(share: number): string {
+  return `${Math.round(100 * share)}%`;
 }
 
-export function withUnit({ name, unit }: { name: string; unit: string | null }): string {
-  return unit ? `${name} (${unit})` : name;
+export function withUnit({ label, unit }: { label: string; unit: string | null }): string {
+  return unit ? `${label} (${unit})` : label;
 }

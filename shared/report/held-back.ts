@@ -5,6 +5,9 @@ import { html } from './page.ts';
 export function markHeldBack(page: string, reasons: Notice[]): string {
   const banner = html`<section class="verdict doubtful" id="held-back"><h2>The gate held this version back when it was offered</h2>
 <ul>${reasons.map(({ message }) => html`<li>${message}</li>`)}</ul></section>`;
-  // A page that is marked again, by a retry or a later offer, keeps one banner.
-  return page.replace(/<main>(<section [^>]*id="held-back">.*?<\/section>)?/s, () => `<main>${banner}`);
+  // A page that is marked again, by a retry or a later offer, keeps one banner, or none.
+  return page.replace(
+    /<main>(<section [^>]*id="held-back">.*?<\/section>)?/s,
+    () => `<main>${reasons.length > 0 ? banner : ''}`,
+  );
 }

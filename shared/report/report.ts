@@ -1,31 +1,42 @@
 import type { Figures } from './figures.ts';
 import { renderPage } from './page.ts';
-import { cohortSection, shiftSection } from './sections/cohort.ts';
+import { baselineSection } from './sections/baseline.ts';
+import { cohortSection } from './sections/cohort.ts';
 import { effectsSection } from './sections/effects.ts';
 import { ensembleSection } from './sections/ensemble.ts';
-import { performanceSection, thresholdSection } from './sections/performance.ts';
+import { followUpSection } from './sections/follow-up.ts';
+import { performanceSection } from './sections/performance.ts';
 import { provenanceSection } from './sections/provenance.ts';
+import { shiftSection } from './sections/shift.ts';
+import { siteSection, temporalSection } from './sections/sites.ts';
 import { subgroupSection } from './sections/subgroups.ts';
-import { tripodSection } from './sections/tripod.ts';
-import { predicted, verdict } from './sections/verdict.ts';
+import { thresholdSection } from './sections/thresholds.ts';
+import { tripodSection } from './tripod/section.ts';
+import { opening } from './verdict/opening.ts';
+import { predicted } from './wording.ts';
 
-/** The report of a training run or of a validation, as one self-contained page. */
+/** The report of a training run, a validation or a recalibration, as one self-contained page. */
 export function renderReport(figures: Figures): string {
-  const isTraining = figures.kind === 'training';
+  const { kind, name, version, outcome } = figures;
+  const sections = [
+    cohortSection(figures),
+    followUpSection(figures),
+    figures.kind === 'validation' ? shiftSection(figures) : undefined,
+    performanceSection(figures),
+    thresholdSection(figures),
+    baselineSection(figures),
+    siteSection(figures),
+    temporalSection(figures),
+    subgroupSection(figures),
+    figures.kind === 'training' ? ensembleSection(figures) : undefined,
+    effectsSection(figures),
+    tripodSection(figures),
+    provenanceSection(figures),
+  ];
   return renderPage({
-    kicker: `strokecast ${isTraining ? 'model' : 'validation'} report · ${figures.name} · version ${figures.version}`,
-    title: `Risk of ${predicted(figures.outcome)}`,
-    opening: verdict(figures),
-    sections: [
-      cohortSection(figures),
-      ...(isTraining ? [] : [shiftSection(figures)]),
-      performanceSection(figures),
-      thresholdSection(figures),
-      subgroupSection(figures),
-      ...(isTraining ? [ensembleSection(figures)] : []),
-      effectsSection(figures),
-      tripodSection(figures),
-      provenanceSection(figures),
-    ],
+    kicker: `strokecast ${kind === 'training' ? 'model' : kind} report · ${name} · version ${version}`,
+    title: `Risk of ${predicted(outcome)}`,
+    opening: opening(figures),
+    sections: sections.filter((section) => section !== undefined),
   });
 }

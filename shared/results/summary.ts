@@ -36,7 +36,9 @@ export const METRIC_NAMES = [
 ] as const;
 
 export type MetricName = (typeof METRIC_NAMES)[number];
-export type Metrics = Record<MetricName, Estimate>;
+/** There is no slope where all risks are equal, and no precision where nobody is flagged. */
+type MayBeAbsent = 'calibrationSlope' | 'precision';
+export type Metrics = Record<Exclude<MetricName, MayBeAbsent>, Estimate> & Partial<Record<MayBeAbsent, Estimate>>;
 
 /** How a file was read. */
 export interface DataSummary {
@@ -65,10 +67,10 @@ export interface DataSummary {
 export interface Comparisons {
   /** `metrics` is `null` for a site with too few events or non-events to be measured. */
   sites?: { name: string; rows: number; events: number; metrics: Metrics | null }[];
-  /** The patients from the date `from` on, scored by a model of the earlier ones. */
-  temporal?: { from: string; rows: number; metrics: Metrics };
-  /** `difference` is the model's AUC less the existing score's, paired. */
-  baseline?: { name: string; metrics: Metrics; difference: Estimate };
+  /** The patients from the date `from` on, scored by a model of the earlier ones. `metrics` as for a site. */
+  temporal?: { from: string; rows: number; metrics: Metrics | null };
+  /** On the `rows` that have an existing score. `difference` is the model's AUC less the score's, paired. */
+  baseline?: { name: string; rows: number; metrics: Metrics; difference: Estimate };
 }
 
 /** What `train --json` prints and `runs/ID/summary.json` holds. */

@@ -1,12 +1,15 @@
 import type { EnsembleFigures } from '../../evaluate/ensemble.ts';
 import type { Selection } from '../../results/held-out.ts';
+import { decimals, signed, withInterval } from '../../text/figures.ts';
 import { barChart, lineChart, type Series } from '../charts.ts';
 import type { TrainingFigures } from '../figures.ts';
-import { decimals, methodName, signed } from '../format.ts';
+import { methodName } from '../format.ts';
 import { type Content, columns, firstAndRest, type Html, html, note, type Section } from '../page.ts';
 import { estimateCell, explained, type Row, table } from '../tables.ts';
+import { clearSign } from '../verdict/comparisons.ts';
+import { usesText } from '../wording.ts';
 
-const MOST_BARS = 16;
+const MAX_BARS = 16;
 
 function memberTable({ ensemble, performance, logistic }: TrainingFigures): Html {
   const quality = ({ auc, brier }: EnsembleFigures['stack']): Content[] => [
@@ -38,13 +41,12 @@ function stageTable({ ensemble, settings }: TrainingFigures): Content {
     resampling: `Resampling (${methodName(settings.resampler)})`,
     selection: `Selection (${methodName(settings.selector)})`,
   };
-  const rows = ensemble.stages.map(({ stage, member, gain, ...auc }): Row => {
+  const rows = ensemble.stages.map(({ stage, member, gain }): Row => {
     const label = ensemble.members.find(({ name }) => name === member)?.label ?? member;
-    const finding = gain.low > 0 ? 'A gain' : gain.high < 0 ? 'A loss' : 'No clear change';
-    const aucs = [auc.with, auc.without].map(({ value }) => decimals(3)(value));
-    return [explained(titles[stage], label), ...aucs, estimateCell(gain, signed(3)), finding];
+    const finding = ['A loss', 'No clear change', 'A gain'][clearSign(gain) + 1];
+    return [explained(titles[stage], label), estimateCell(gain, signed(3)), finding];
   });
-  return html`${table({ caption: 'What each stage gained or lost', head: ['Stage', 'AUC with', 'AUC without', 'Difference', 'Finding'], rows })}
+  return html`${table({ caption: 'What each stage gained or lost', head: ['Stage', 'Difference in AUC', 'Finding'], rows })}
 ${note('One member was trained with and without the stage, on the same folds. The intervals are paired.')}`;
 }
 
@@ -67,21 +69,34 @@ function convergenceChart(selections: Selection[]): Content {
   });
 }
 
-function chosenChart({ ensemble: { chosen }, settings: { folds } }: TrainingFigures): Html {
+function chosenChart({ ensemble: { chosen, selections }, settings }: TrainingFigures): Content {
+  if (settings.selector === 'none') return undefined;
+  const folds = selections.length - 1;
   const chart = (part: typeof chosen, isRest: boolean): Html =>
     barChart({
       title: isRest ? 'Columns chosen less often' : 'Folds that chose each column',
-      bars: part.map((column) => ({ label: `${column.name}${column.served ? ' ✓' : ''}`, value: column.folds })),
+      bars: part.map((column) => ({ label: `${column.label}${column.served ? ' ✓' : ''}`, value: column.folds })),
       full: folds,
       format: (count) => `${count} of ${folds}`,
-      note: '✓ marks the columns selected for this model. A column that only some folds chose is not a firm finding.',
+      note:
+        !isRest && '✓ marks the selection for this model. A column that only some folds chose is not a firm finding.',
     });
-  return html`<div>${firstAndRest(chosen, MOST_BARS, chart)}</div>`;
+  return firstAndRest(chosen, MAX_BARS, chart);
 }
 
 export function ensembleSection(figures: TrainingFigures): Section {
-  const body = html`<p>Several models, the members, each give a risk. A stack weighs them by how well they did on patients whom they had not seen, and a vote joins the stack with the members.</p>
-${memberTable(figures)}${stageTable(figures)}
-${columns([convergenceChart(figures.ensemble.selections), chosenChart(figures)])}`;
+  const { members, overSimple, selections } = figures.ensemble;
+  const parts =
+    members.length > 1 &&
+    html`<p>Several models, the members, each give a risk. A stack weighs them by how well they did on patients whom they had not seen, and a vote joins the stack with the members.</p>
+${memberTable(figures)}`;
+  const simple =
+    overSimple &&
+    note(
+      html`With <code>--simple</code>, the splines alone are served as one equation. This model differs from them by ${withInterval(overSimple.auc, signed(3))} in AUC and by ${withInterval(overSimple.brier, signed(4))} in Brier score.`,
+    );
+  const body = html`<p>${members.length === 1 && `It has one member: ${members[0].label}. `}${usesText(figures)}</p>
+${parts}${simple}${stageTable(figures)}
+${columns([convergenceChart(selections)])}${chosenChart(figures)}`;
   return { id: 'ensemble', title: 'How the model was built', body };
 }

@@ -1,38 +1,61 @@
 import { calibrationFault } from '../../evaluate/bounds.ts';
-import type { Subgroup } from '../../evaluate/subgroups.ts';
+import { MIN_PATIENTS } from '../../evaluate/disclosure.ts';
+import type { Group } from '../../evaluate/group.ts';
+import { decimals, finePercent, grouped } from '../../text/figures.ts';
 import type { Figures } from '../figures.ts';
-import { countText, decimals, grouped, percent, shortPercent } from '../format.ts';
-import { html, note, type Section } from '../page.ts';
+import { shareText, shownText, wholePercent } from '../format.ts';
+import { type Content, type Html, html, note, type Section } from '../page.ts';
 import { estimateCell, type Row, table } from '../tables.ts';
+import { isNewOnly } from '../wording.ts';
 
-const wholePercent = (share: number): string => shortPercent(Number(share.toFixed(2)));
+function whyUnjudged({ rows, events }: Group): string {
+  if (typeof events === 'number' && 2 * events > rows) return 'too few non-events to judge';
+  return typeof events === 'number' && events > MIN_PATIENTS
+    ? 'too few known outcomes to judge'
+    : 'too few events to judge';
+}
 
-function subgroupRow({ label, rows, events, meanRisk, metrics }: Subgroup): Row {
-  const counts = [grouped(rows), countText(events), percent(meanRisk)];
-  if (!metrics) {
-    const mostlyEvents = 2 * (typeof events === 'number' ? events : events.low) > rows;
-    return [label, ...counts, `too few ${mostlyEvents ? 'non-events' : 'events'} to judge`];
-  }
+function groupRow(group: Group, withFlags: boolean): Row {
+  const { label, rows, events, meanRisk, metrics } = group;
+  const counts = [
+    grouped(rows),
+    shownText(events),
+    finePercent(meanRisk),
+    ...(withFlags ? [shareText(group.flagged, wholePercent)] : []),
+  ];
+  if (!metrics) return [label, ...counts, whyUnjudged(group)];
   const fault = calibrationFault(metrics);
+  const rate = (name: 'recall' | 'specificity'): Content =>
+    metrics[name] ? estimateCell(metrics[name], wholePercent) : shareText(group[name], wholePercent);
   return [
     html`${label}${fault && html` <mark>risks ${fault}</mark>`}`,
     ...counts,
     ...[metrics.auc, metrics.observedToExpected, metrics.calibrationSlope].map((one) => estimateCell(one, decimals(2))),
-    ...[metrics.recall, metrics.specificity].map((rate) => estimateCell(rate, wholePercent)),
+    ...(withFlags ? [rate('recall'), rate('specificity')] : []),
   ];
 }
 
-export function subgroupSection({ subgroups }: Figures): Section {
-  const tables = subgroups.map(({ column, groups }) =>
-    table({
-      caption: `By ${column}`,
-      head: ['Group', 'Rows', 'Events', 'Mean risk', 'AUC', 'Obs./expected', 'Slope', 'Sensitivity', 'Specificity'],
-      rows: groups.map(subgroupRow),
-    }),
-  );
+export function groupTable(caption: string, groups: Group[], withFlags = false): Html {
+  const measures = ['AUC', 'Observed / expected', 'Slope'];
+  return table({
+    caption,
+    head: [
+      'Group',
+      'Rows',
+      'Events',
+      'Mean risk',
+      ...(withFlags ? ['Flagged', ...measures, 'Sensitivity', 'Specificity'] : measures),
+    ],
+    rows: groups.map((group) => groupRow(group, withFlags)),
+  });
+}
+
+export function subgroupSection(figures: Figures): Section {
+  const whose = isNewOnly(figures) ? ', new patients only' : '';
+  const tables = figures.subgroups.map(({ label, groups }) => groupTable(`By ${label}${whose}`, groups, true));
   const body =
     tables.length > 0
-      ? html`${tables}${note('A group needs ten patients with the event and ten without. Within a band of a strong predictor, such as age, the AUC is bound to be lower than overall, and one threshold gives different sensitivities.')}`
+      ? html`${tables}${note('Flags are at the served threshold. A group needs ten patients with the event and ten without. Within a band of a strong predictor, such as age, the AUC is bound to be lower than overall, and one threshold gives different sensitivities.')}`
       : html`<p>No column for sex or age was found. Name columns in the setting <code>subgroups</code> to split the figures by them.</p>`;
   return { id: 'subgroups', title: 'Subgroups', body };
 }

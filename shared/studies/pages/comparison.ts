@@ -1,28 +1,37 @@
 import { basename } from 'node:path';
 import { barChart, rocChart } from '../../report/charts.ts';
-import { plural, shortPercent, signed } from '../../report/format.ts';
 import { METRICS } from '../../report/metrics.ts';
 import { type Content, columns, html, note, renderPage, type Section } from '../../report/page.ts';
 import { estimateCell, table } from '../../report/tables.ts';
+import { clearSign } from '../../report/verdict/comparisons.ts';
+import { thresholdRule } from '../../report/wording.ts';
 import type { MetricName } from '../../results/summary.ts';
+import { shortPercent, signed, withInterval } from '../../text/figures.ts';
+import { counted } from '../../text/messages.ts';
 import { type ComparedRow, type Comparison, labelOf } from '../compare.ts';
 import { auditNotes, chosenColumns } from './parts.ts';
 import { sizeOf } from './wording.ts';
 
-const MOST_CURVES = 5;
+const MAX_CURVES = 5;
 
 function nameOf({ learner, selector, resampler }: ComparedRow): string {
   return [labelOf(learner), ...[selector, resampler].filter((stage) => stage !== 'none')].join(' + ');
 }
 
-export function verdictOf({ rows: [, ...others] }: Comparison): string {
+function bestOf(baseline: ComparedRow, leader: ComparedRow): string {
+  const auc = ({ metrics }: ComparedRow): string => METRICS.auc.format(metrics.auc.value);
+  if (leader.difference.auc.value <= 0) return `Plain logistic regression is best, with an AUC of ${auc(baseline)}.`;
+  return `The best method is ${nameOf(leader)}, with an AUC of ${auc(leader)}: ${withInterval(leader.difference.auc, signed(3))} against logistic regression.`;
+}
+
+export function verdictOf({ rows: [baseline, ...others] }: Comparison): string {
   if (others.length === 0) return 'Only logistic regression was run, so there is nothing to compare.';
-  const better = others.filter(({ difference }) => difference.auc.low > 0).length;
-  const worse = others.filter(({ difference }) => difference.auc.high < 0).length;
+  const better = others.filter(({ difference }) => clearSign(difference.auc) > 0).length;
+  const worse = others.filter(({ difference }) => clearSign(difference.auc) < 0).length;
   const counts = `${better} clearly above logistic regression in AUC, ${worse} clearly below, and ${others.length - better - worse} not told apart from it`;
   const caution =
     better > 0 && others.length > 1 ? ' The best of many is partly the luckiest, so confirm it on other patients.' : '';
-  return `Of ${plural(others.length, 'method')}: ${counts}.${caution}`;
+  return `${bestOf(baseline, others[0])} Of ${counted(others.length, 'method')}: ${counts}.${caution}`;
 }
 
 function metricsTable(caption: string, rows: ComparedRow[], names: MetricName[]): Content {
@@ -38,7 +47,7 @@ function metricsTable(caption: string, rows: ComparedRow[], names: MetricName[])
 
 function rankingSection({ rows }: Comparison): Section {
   const gainCell = ({ difference: { auc } }: ComparedRow): Content =>
-    auc.low > 0 || auc.high < 0 ? html`<mark>${estimateCell(auc, signed(3))}</mark>` : estimateCell(auc, signed(3));
+    clearSign(auc) !== 0 ? html`<mark>${estimateCell(auc, signed(3))}</mark>` : estimateCell(auc, signed(3));
   const body = html`${table({
     caption: 'Against logistic regression, with 95% intervals',
     head: ['Method', 'AUC', 'Difference in AUC', 'Difference in Brier score'],
@@ -49,7 +58,7 @@ function rankingSection({ rows }: Comparison): Section {
         : [...own, gainCell(row), estimateCell(row.difference.brier, signed(4))];
     }),
   })}
-${note('A higher AUC and a lower Brier score are better. Differences are paired: both methods are measured on the same resamples of patients. A marked interval leaves out zero. The intervals take the fitted models as given, and are not widened for the number of methods.')}
+${note('A higher AUC and a lower Brier score are better. Differences are paired: both methods are measured on the same resamples of patients. A marked interval leaves out zero. The intervals count the variation of training, but are not widened for the number of methods.')}
 ${columns([
   barChart({
     title: 'AUC',
@@ -58,8 +67,8 @@ ${columns([
     full: 1,
   }),
   rocChart(
-    rows.length > MOST_CURVES ? 'ROC curves of the baseline and the leaders' : 'ROC curves',
-    rows.slice(0, MOST_CURVES).map((row) => ({ label: nameOf(row), points: row.roc })),
+    rows.length > MAX_CURVES ? 'ROC curves of the baseline and the leaders' : 'ROC curves',
+    rows.slice(0, MAX_CURVES).map((row) => ({ label: nameOf(row), points: row.roc })),
   ),
 ])}`;
   return { id: 'ranking', title: 'Ranking', body };
@@ -69,7 +78,7 @@ export function renderComparison(comparison: Comparison): string {
   const { file, data, warnings, settings, rows, selections } = comparison;
   const threshold =
     settings.threshold === undefined
-      ? `Each fold set each method’s threshold to catch ${shortPercent(settings.sensitivity)} of its training events.`
+      ? `In each fold, each method’s threshold was ${thresholdRule(settings)} among the training rows.`
       : `A patient is flagged at a risk of ${shortPercent(settings.threshold)} or more.`;
   const choices = selections.map(({ selector, folds }) => ({ label: selector, folds }));
   return renderPage({

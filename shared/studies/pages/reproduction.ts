@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { barChart, lineChart, rocChart } from '../../report/charts.ts';
-import { decimals, percent } from '../../report/format.ts';
 import { type Content, columns, folded, html, note, renderPage, type Section } from '../../report/page.ts';
 import { confusionTable, explained, type Row, table } from '../../report/tables.ts';
+import { decimals, finePercent } from '../../text/figures.ts';
 import type { ProtocolName } from '../papers/protocols.ts';
 import { STUDIES } from '../papers/registry.ts';
 import type { Study } from '../papers/study.ts';
@@ -22,7 +22,7 @@ interface Part {
 }
 
 const COLOUR_OF: Record<Source, number> = { published: 6, reproduced: 1, asDescribed: 3, leakFree: 0 };
-const MOST_CURVES = 5;
+const MAX_CURVES = 5;
 
 function resultsOf({ protocols }: Study, row: ReproducedRow): { protocol: ProtocolName; result: Result }[] {
   return protocols.map(({ name }) => ({ protocol: name, result: row[name] as Result }));
@@ -31,12 +31,12 @@ function resultsOf({ protocols }: Study, row: ReproducedRow): { protocol: Protoc
 function headline({ study, name, lead, file: { data } }: Part): Content {
   const { method, published, reproduced, asDescribed, leakFree } = lead;
   const found = ({ accuracy, recall }: Figures): string =>
-    `accuracy ${percent(accuracy)} and recall ${percent(recall)}`;
+    `accuracy ${finePercent(accuracy)} and recall ${finePercent(recall)}`;
   const commoner = Math.max(data.events, data.rows - data.events) / data.rows;
   return html`<dt>${name}</dt><dd>${study.methods[method].label}: ${published && `published with ${found(published)}; `}reproduced under the leaky protocol with ${found(reproduced)}.
 ${asDescribed && `As the text describes it, ${found(asDescribed)}.`}
-<b>Leak-free, ${found(leakFree)}</b>, at a precision of ${percent(leakFree.precision)} and an AUC of ${decimals(3)(leakFree.auc)}.
-Giving every real patient the same answer has an accuracy of ${percent(commoner)}.</dd>`;
+<b>Leak-free, ${found(leakFree)}</b>, at a precision of ${finePercent(leakFree.precision)} and an AUC of ${decimals(3)(leakFree.auc)}.
+Giving every real patient the same answer has an accuracy of ${finePercent(commoner)}.</dd>`;
 }
 
 function resultsTable({ study, name, rows }: Part): Content {
@@ -86,8 +86,8 @@ function rocCharts({ study, rows }: Part): Content {
         ),
       ),
     );
-  const [first, ...rest] = Array.from({ length: Math.ceil(rows.length / MOST_CURVES) }, (_, group) =>
-    chartsOf(rows.slice(group * MOST_CURVES, (group + 1) * MOST_CURVES)),
+  const [first, ...rest] = Array.from({ length: Math.ceil(rows.length / MAX_CURVES) }, (_, group) =>
+    chartsOf(rows.slice(group * MAX_CURVES, (group + 1) * MAX_CURVES)),
   );
   return html`<h3>ROC curves, with their AUC</h3>${first}${rest.length > 0 && folded('The other methods’ curves', rest)}`;
 }
@@ -176,7 +176,7 @@ export function renderReproduction({ study: studyName, seed, files, rows: all }:
       {
         id: 'choices',
         title: 'Where the paper is silent',
-        body: html`<p>This is an independent implementation from the paper’s text, without its authors’ code. A difference from a published figure may come from the choices below. None was adjusted to reach a published figure.</p>${choices}`,
+        body: html`<p>This is an independent implementation from the paper’s text, without its authors’ code. A difference from a published figure may come from the choices below. Where the paper’s figures guided a choice, its entry says so.</p>${choices}`,
       },
     ],
   });

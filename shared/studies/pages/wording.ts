@@ -1,5 +1,6 @@
-import { decimals, percent, plural } from '../../report/format.ts';
 import type { DataSummary } from '../../results/summary.ts';
+import { decimals, finePercent } from '../../text/figures.ts';
+import { counted } from '../../text/messages.ts';
 import type { Figures, ReproducedFile, ReproducedRow } from '../reproduce.ts';
 
 /** Where a row's figures come from, in the order in which they are shown. */
@@ -34,7 +35,7 @@ export function figureCells(figures: Figures): string[] {
 }
 
 export function sizeOf({ rows, events }: DataSummary): string {
-  return `${plural(rows, 'row')} with ${plural(events, 'event')} (${percent(events / rows)})`;
+  return `${counted(rows, 'row')} with ${counted(events, 'event')} (${finePercent(events / rows)})`;
 }
 
 export function identityOf({ data, table }: ReproducedFile): string {
