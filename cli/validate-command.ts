@@ -20,7 +20,7 @@ function validationText(
   const columns: Metrics[] = overlap.metrics ? [metrics, overlap.metrics] : [metrics];
   const figures = METRIC_NAMES.map((metric) => {
     const { label, format } = METRICS[metric];
-    return [label, ...columns.map((column) => withInterval(column[metric], format))];
+    return [label, ...columns.map((column) => (column[metric] ? withInterval(column[metric], format) : '–'))];
   });
   return [
     `Version ${version} of "${name}" on ${counted(data.rows, 'row')} with ${counted(data.events, 'event')} (${percent(data.events / data.rows)})`,

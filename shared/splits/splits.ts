@@ -60,14 +60,16 @@ function byPatient(cohort: Cohort, settings: SplitSettings, pass: number): Split
 }
 
 /** A day is never split, so the test starts on the day that leaves it nearest to a fifth. Undated rows take no part. */
-function byDate(cohort: Cohort, dates: Float64Array): Split {
+export function latestFifth(dates: Float64Array): { from: number; rows: Int32Array } {
   const sorted = dates.filter((date) => !Number.isNaN(date)).sort();
   const starts = where(sorted.length, (place) => place > 0 && sorted[place] > sorted[place - 1]);
   const from = sorted[nearestOf(starts, (1 - LATEST_SHARE) * sorted.length)];
-  const rows = {
-    train: where(dates.length, (row) => dates[row] < from),
-    test: where(dates.length, (row) => dates[row] >= from),
-  };
+  return { from, rows: where(dates.length, (row) => dates[row] >= from) };
+}
+
+function byDate(cohort: Cohort, dates: Float64Array): Split {
+  const { from, rows: test } = latestFifth(dates);
+  const rows = { train: where(dates.length, (row) => dates[row] < from), test };
   const refusal = (lack: string): string =>
     `Before the latest fifth of the dates, there are ${lack} to learn from. Add earlier patients, or train without --date.`;
   return { kind: 'temporal', from, ...keptApart(cohort, rows, refusal) };

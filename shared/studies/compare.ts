@@ -1,5 +1,9 @@
-import { difference, resamplePatients } from '../evaluate/bootstrap.ts';
-import { measureMetrics, type Scored } from '../evaluate/metrics.ts';
+import { resamplePatients } from '../evaluate/bootstrap.ts';
+import { heldOutScored } from '../evaluate/held-out.ts';
+import { difference, type Point } from '../evaluate/intervals.ts';
+import { measureMetrics } from '../evaluate/metrics.ts';
+import { rocLine } from '../evaluate/performance.ts';
+import type { Scored } from '../evaluate/scored.ts';
 import { LEARNERS } from '../learners/registry.ts';
 import { poolVerdicts } from '../method/pool.ts';
 import { targetOf } from '../outcome/target-of.ts';
@@ -10,7 +14,6 @@ import { splitsOf } from '../splits/splits.ts';
 import { type Candidate, type CompareSettings, HYBRID, isPlainLogistic, PLAIN_LOGISTIC } from './compare-fold.ts';
 import { checkedNames } from './names.ts';
 import type { StudyTable } from './reproduce.ts';
-import { type RocPoint, rocPoints } from './roc.ts';
 import type { Runner } from './tasks.ts';
 
 export interface Contenders {
@@ -25,7 +28,7 @@ export interface ComparedRow extends Candidate {
   metrics: Metrics;
   /** This row's figure less the baseline's, on the same resamples of patients. */
   difference: { auc: Estimate; brier: Estimate };
-  roc: RocPoint[];
+  roc: Point[];
 }
 
 export interface Comparison {
@@ -82,7 +85,7 @@ export async function compare(
         ...(await run({ task: 'scoreLearner', input: { ...fold, candidate } })),
       })),
     );
-    return { ...target, groups, ...poolVerdicts(outcome.length, verdicts) };
+    return heldOutScored(cohort, target, [poolVerdicts(outcome.length, verdicts)]);
   };
   const heldOut = await Promise.all(candidates.map(heldOutOf));
 
@@ -94,7 +97,7 @@ export async function compare(
       baseline: place === 0,
       metrics,
       difference: { auc: difference(auc, measured[0].auc), brier: difference(brier, measured[0].brier) },
-      roc: rocPoints(outcome, heldOut[place].risk),
+      roc: rocLine(heldOut[place]),
     }),
   );
   return {
