@@ -10,7 +10,7 @@ import { targetOf } from '../outcome/target-of.ts';
 import { RESAMPLERS } from '../resample/registry.ts';
 import type { DataSummary, Estimate, Metrics, Notice } from '../results/summary.ts';
 import { SELECTORS } from '../select/registry.ts';
-import { splitsOf } from '../splits/splits.ts';
+import { isFirstPass, splitsOf } from '../splits/splits.ts';
 import { type Candidate, type CompareSettings, HYBRID, isPlainLogistic, PLAIN_LOGISTIC } from './compare-fold.ts';
 import { checkedNames } from './names.ts';
 import type { StudyTable } from './reproduce.ts';
@@ -35,7 +35,7 @@ export interface Comparison {
   file: string;
   data: DataSummary;
   warnings: Notice[];
-  settings: Pick<CompareSettings, 'seed' | 'folds' | 'sensitivity' | 'threshold' | 'gridSearch'>;
+  settings: Pick<CompareSettings, 'seed' | 'folds' | 'sensitivity' | 'flagShare' | 'threshold' | 'gridSearch'>;
   /** The baseline, then the others from the highest AUC down. */
   rows: ComparedRow[];
   /** For each selector but `none`, the columns that it chose in each fold. */
@@ -58,17 +58,17 @@ export function candidatesOf(contenders: Contenders): Candidate[] {
   return [PLAIN_LOGISTIC, ...all.filter((candidate) => !isPlainLogistic(candidate))];
 }
 
-/** Scores every candidate on the same outer folds. `candidates` come from `candidatesOf`. */
+/** Scores every candidate on the outer folds that `train` would draw. `candidates` come from `candidatesOf`. */
 export async function compare(
   { file, cohort, data, warnings }: StudyTable,
   candidates: Candidate[],
   settings: CompareSettings,
   run: Runner,
 ): Promise<Comparison> {
-  const { outcome, groups, fields } = cohort;
-  const { seed, folds, sensitivity, threshold, gridSearch } = settings;
+  const { outcome, fields } = cohort;
+  const { seed, folds, sensitivity, flagShare, threshold, gridSearch } = settings;
   const selectors = [...new Set(candidates.map(({ selector }) => selector))];
-  const tasks = splitsOf(cohort, { ...settings, repeats: 1 }).flatMap((split, place) =>
+  const tasks = splitsOf(cohort, settings).flatMap((split, place) =>
     split.kind === 'test' ? [{ cohort, settings, split, place }] : [],
   );
   const prepared = await Promise.all(
@@ -81,15 +81,21 @@ export async function compare(
   const heldOutOf = async (candidate: Candidate): Promise<Scored> => {
     const verdicts = await Promise.all(
       prepared.map(async (fold) => ({
-        test: fold.split.test,
+        ...fold.split,
         ...(await run({ task: 'scoreLearner', input: { ...fold, candidate } })),
       })),
     );
-    return heldOutScored(cohort, target, [poolVerdicts(outcome.length, verdicts)]);
+    const passes = [...new Set(verdicts.map(({ pass }) => pass))];
+    const foldsOf = (wanted: number): typeof verdicts => verdicts.filter(({ pass }) => pass === wanted);
+    return heldOutScored(
+      cohort,
+      target,
+      passes.map((pass) => poolVerdicts(outcome.length, foldsOf(pass))),
+    );
   };
   const heldOut = await Promise.all(candidates.map(heldOutOf));
 
-  const resamples = resamplePatients(groups, seed);
+  const resamples = resamplePatients(heldOut[0].groups, seed);
   const measured = heldOut.map((scored) => measureMetrics(scored, resamples));
   const [baseline, ...others] = measured.map(
     ({ metrics, auc, brier }, place): ComparedRow => ({
@@ -104,13 +110,15 @@ export async function compare(
     file,
     data,
     warnings,
-    settings: { seed, folds, sensitivity, threshold, gridSearch },
+    settings: { seed, folds, sensitivity, flagShare, threshold, gridSearch },
     rows: [baseline, ...others.sort((a, b) => b.metrics.auc.value - a.metrics.auc.value)],
     selections: selectors
       .filter((selector) => selector !== 'none')
       .map((selector) => ({
         selector,
-        folds: prepared.map(({ selections }) => selections[selector].map((column) => fields[column].name)),
+        folds: prepared
+          .filter(({ split }) => isFirstPass(split))
+          .map(({ selections }) => selections[selector].map((column) => fields[column].name)),
       })),
   };
 }
