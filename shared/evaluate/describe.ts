@@ -1,6 +1,6 @@
 import type { CategoryField, Cohort, Field } from '../core/cohort.ts';
 import { countMissing, firstAtLeast, quantile, range, sum, take } from '../core/numbers.ts';
-import { sortedValues } from '../table/columns/ranges.ts';
+import { sortedValues } from '../table/columns/sorted.ts';
 import { counted } from '../text/messages.ts';
 import { isHidden, MIN_PATIENTS, rounded, type Shown, shownCount } from './disclosure.ts';
 import { edgesReached } from './ladder.ts';

@@ -3,7 +3,7 @@ import { type Matrix, matrixRows } from '../core/matrix.ts';
 import { rankOrder } from '../core/metrics.ts';
 import { clamp, mean, quantile, range, sum, take } from '../core/numbers.ts';
 import type { Scorer } from '../model/model.ts';
-import { sortedValues } from '../table/columns/ranges.ts';
+import { sortedValues } from '../table/columns/sorted.ts';
 import { levelCounts } from './describe.ts';
 import { MIN_PATIENTS, rounded } from './disclosure.ts';
 import { edgesReached } from './ladder.ts';

@@ -1,6 +1,6 @@
 import type { Cohort, Field } from '../core/cohort.ts';
 import { quantile, take } from '../core/numbers.ts';
-import { sortedValues } from '../table/columns/ranges.ts';
+import { sortedValues } from '../table/columns/sorted.ts';
 import { nameKey } from '../table/words.ts';
 import { MIN_PATIENTS, rounded } from './disclosure.ts';
 import { type Group, measureGroup, shownGroup } from './group.ts';
