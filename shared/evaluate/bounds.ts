@@ -6,7 +6,7 @@ export const LEAST_AUC = 0.55;
 /** Where the calibration slope and observed/expected are near enough to 1. */
 export const CALIBRATED = { low: 0.8, high: 1.25 };
 
-type Judged = Pick<Metrics, 'auc' | 'observedToExpected' | 'calibrationSlope'>;
+type Judged = Pick<Metrics, 'auc' | 'observedToExpected'> & Partial<Pick<Metrics, 'calibrationSlope'>>;
 
 export function beatsChance({ auc }: Pick<Metrics, 'auc'>): boolean {
   return auc.low > CHANCE_AUC;

@@ -66,7 +66,7 @@ function measureRates(scored: Scored, resamples: Resamples): Pick<Metrics, keyof
     specificity: shareInterval(specificity, () => patientsWith(scored, 0)),
     f1: shareInterval(f1, () => patientsWith(scored, 1)),
     confusion,
-  };
+  } as Metrics & { confusion: Confusion };
 }
 
 /** Exact rates would give back the counts, which matters where one is small. An average of passes is no count. */
@@ -89,6 +89,6 @@ export function measureMetrics(scored: Scored, resamples: Resamples): Measured {
     ...(slope && { calibrationSlope: interval(withTraining(scored, slope)) }),
     observedToExpected: positiveInterval(quality.observedToExpected),
     ...atThreshold,
-  };
+  } as Metrics;
   return { ...quality, metrics, confusion, shown: shownMetrics(scored, metrics, confusion) };
 }

@@ -2,16 +2,14 @@ import type { Cohort } from '../core/cohort.ts';
 import { InputError } from '../core/errors.ts';
 import { auc, type Confusion, confusion, rates } from '../core/metrics.ts';
 import { sum } from '../core/numbers.ts';
-import { unweighted } from '../core/target.ts';
-import type { Point } from '../evaluate/intervals.ts';
-import { rocLine } from '../evaluate/performance.ts';
+import { grouped } from '../report/format.ts';
 import type { DataSummary, Notice } from '../results/summary.ts';
-import { grouped } from '../text/figures.ts';
 import { knownTable } from './papers/known-tables.ts';
 import type { Protocol } from './papers/protocols.ts';
 import { STUDIES } from './papers/registry.ts';
 import type { PublishedFigures, TableName } from './papers/study.ts';
 import type { FoldAnswers } from './reproduce-fold.ts';
+import { type RocPoint, rocPoints } from './roc.ts';
 import type { Runner } from './tasks.ts';
 
 /** The papers' methods are not made for large tables: full trees, true neighbours, and a forest for every mask. */
@@ -38,7 +36,7 @@ export interface Figures {
 export interface Result extends Figures {
   auc: number;
   confusion: Confusion;
-  roc: Point[];
+  roc: RocPoint[];
   /** One per fold, for a method that selects columns. */
   selections?: { selected: string[]; convergence: number[] }[];
 }
@@ -105,7 +103,7 @@ function resultOf(folds: FoldAnswers[], method: number, { fields }: Cohort): Res
     f1,
     auc: auc(outcome, scores),
     confusion: counts,
-    roc: rocLine({ ...unweighted(outcome), risk: scores }),
+    roc: rocPoints(outcome, scores),
     ...(selections.length > 0 && { selections }),
   };
 }

@@ -58,10 +58,7 @@ function unchecked(cause: string): [Shared, Notice[]] {
   return [{ checked: false, rows: 0 }, [{ code: 'overlap-not-checked', message }]];
 }
 
-async function checkOverlap(
-  { model, name, store }: ValidationRequest,
-  cohort: Cohort,
-): Promise<[Shared, Notice[]]> {
+async function checkOverlap({ model, name, store }: ValidationRequest, cohort: Cohort): Promise<[Shared, Notice[]]> {
   if (!store)
     return unchecked('a model file holds no fingerprints. Add --store and --name to say where it was trained.');
   const stored = await store.read(keys.fingerprints(name, model.version));
