@@ -8,10 +8,11 @@ import {
   LambdaIntegration,
   LogGroupLogDestination,
   type MethodOptions,
-  ResponseType,
   RestApi,
 } from 'aws-cdk-lib/aws-apigateway';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
+import { addGatewayProblems } from './gateway-problems.ts';
 import { createHandler, createLogGroup, type PartProps } from './handler.ts';
 import type { StrokecastProps } from './options.ts';
 
@@ -26,7 +27,16 @@ const ACCESS_LOG = {
   path: AccessLogField.contextPath(),
   status: AccessLogField.contextStatus(),
   milliseconds: AccessLogField.contextResponseLatency(),
+  // A call that never reached the function, such as one that Lambda throttled, is explained only here.
+  gatewayError: AccessLogField.contextErrorResponseType(),
+  lambdaStatus: '$context.integration.integrationStatus',
+  integrationError: AccessLogField.contextIntegrationErrorMessage(),
 };
+
+export interface Serving {
+  api: RestApi;
+  inference: IFunction;
+}
 
 function authorisation(scope: Construct, { userPool, scopes }: StrokecastProps): MethodOptions {
   if (!userPool) return { authorizationType: AuthorizationType.IAM };
@@ -38,21 +48,23 @@ function authorisation(scope: Construct, { userPool, scopes }: StrokecastProps):
 }
 
 /** The HTTP application behind a regional REST API. */
-export function createApi(parent: Construct, part: PartProps): RestApi {
+export function createApi(parent: Construct, part: PartProps): Serving {
   const scope = new Construct(parent, 'Serving');
   const inference = createHandler(scope, 'Inference', part, {
     bundle: 'inference',
     module: 'inference',
     description: 'Scores patients with the served models',
-    memorySize: part.inferenceMemory ?? 1769,
+    memorySize: part.inferenceMemory,
     timeout: Duration.seconds(29),
     access: { read: ['models/*', 'runs/*'] },
+    environment: { STROKECAST_AUTHORISATION: part.userPool ? 'cognito' : 'iam' },
   });
 
   const { rateLimit, burstLimit } = part.throttle ?? { rateLimit: 50, burstLimit: 100 };
   const loggingRole = part.apiLoggingRole ?? true;
   const api = new RestApi(scope, 'Api', {
-    restApiName: 'strokecast',
+    // API Gateway files its metrics under the name.
+    restApiName: part.serviceName,
     endpointTypes: [EndpointType.REGIONAL],
     cloudWatchRole: loggingRole,
     // Other APIs in the account come to depend on the role.
@@ -72,14 +84,7 @@ export function createApi(parent: Construct, part: PartProps): RestApi {
   const guarded = api.root.addResource('{proxy+}').addMethod('ANY', integration, authorisation(scope, part));
   const health = api.root.addResource('health').addMethod('GET', integration);
 
-  // The gateway's own refusals take the same form as the application's.
-  for (const type of [ResponseType.DEFAULT_4XX, ResponseType.DEFAULT_5XX]) {
-    api.addGatewayResponse(type.responseType, {
-      type,
-      responseHeaders: { 'Content-Type': "'application/problem+json'" },
-      templates: { 'application/json': '{"type":"about:blank","title":$context.error.messageString}' },
-    });
-  }
+  addGatewayProblems(api);
 
   Validations.of(api).acknowledge(
     { id: 'AwsSolutions-APIG2', reason: "The application checks each request against the served model's fields." },
@@ -94,5 +99,5 @@ export function createApi(parent: Construct, part: PartProps): RestApi {
   if (!part.userPool) {
     Validations.of(guarded).acknowledge({ id: 'AwsSolutions-COG4', reason: 'Callers sign with IAM credentials.' });
   }
-  return api;
+  return { api, inference };
 }

@@ -5,6 +5,8 @@ import type { StrokecastProps } from './options.ts';
 
 const ONE_DAY = Duration.days(1);
 export const WORK_LIFETIME: Duration = Duration.days(7);
+/** A file is read by its version when its turn comes, so a deleted or replaced one outlasts the longest wait. */
+const HIDDEN_FILE_LIFETIME = Duration.days(WORK_LIFETIME.toDays() + 1);
 
 const PRIVATE_AND_KEPT = {
   blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
@@ -18,7 +20,8 @@ function expire(prefix: string, expiration: Duration): LifecycleRule {
   return { prefix, expiration, noncurrentVersionExpiration: ONE_DAY };
 }
 
-export function createBucket(scope: Construct, { encryptionKey, uploadRetention }: StrokecastProps): Bucket {
+export function createBucket(scope: Construct, props: StrokecastProps): Bucket {
+  const { encryptionKey, uploadRetention, batchRetention = Duration.days(30) } = props;
   const accessLogs = new Bucket(scope, 'AccessLogs', {
     ...PRIVATE_AND_KEPT,
     encryption: BucketEncryption.S3_MANAGED,
@@ -35,7 +38,9 @@ export function createBucket(scope: Construct, { encryptionKey, uploadRetention 
       expire('queue/turns/', Duration.days(30)),
       { prefix: 'queue/tickets/', noncurrentVersionExpiration: ONE_DAY },
       { prefix: 'runs/', noncurrentVersionExpiration: Duration.days(30) },
-      ...(uploadRetention ? [expire('uploads/', uploadRetention)] : []),
+      { prefix: 'uploads/', expiration: uploadRetention, noncurrentVersionExpiration: HIDDEN_FILE_LIFETIME },
+      { prefix: 'batches/', expiration: batchRetention, noncurrentVersionExpiration: HIDDEN_FILE_LIFETIME },
+      expire('scores/', batchRetention),
     ],
   });
 }

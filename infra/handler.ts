@@ -1,10 +1,11 @@
 import { fileURLToPath } from 'node:url';
-import { type Duration, RemovalPolicy, Validations } from 'aws-cdk-lib';
+import { type Duration, RemovalPolicy, Stack, Validations } from 'aws-cdk-lib';
 import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Architecture, Code, Function as Lambda, LoggingFormat, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
+import { EVENT_SOURCE } from '../functions/events.ts';
 import type { StrokecastProps } from './options.ts';
 
 // The built construct, dist/infra/index.js, sits beside the bundles.
@@ -13,12 +14,17 @@ const BUNDLES = new URL(import.meta.url.endsWith('.ts') ? '../dist/functions/' :
 /** What every part of the stack is given. */
 export interface PartProps extends StrokecastProps {
   readonly bucket: IBucket;
+  /** Sets this deployment's metrics apart from those of others in the account. */
+  readonly serviceName: string;
+  readonly inferenceMemory: number;
 }
 
 /** The keys that a function may touch, as IAM patterns. */
 export interface Access {
   read: string[];
   write?: string[];
+  /** Written in parts, which a failure must be able to discard. */
+  stream?: string[];
   remove?: string[];
 }
 
@@ -43,7 +49,7 @@ export function createLogGroup(scope: Construct, id: string, { logRetention }: S
 /** A Lambda with a role and a log group of its own. The CDK's bucket grants use wildcard actions, so none is used. */
 export function createHandler(parent: Construct, id: string, part: PartProps, props: HandlerProps): Lambda {
   const { bundle, module, access, environment, ...sizing } = props;
-  const { bucket, encryptionKey } = part;
+  const { bucket, encryptionKey, serviceName } = part;
   const scope = new Construct(parent, id);
   const logGroup = createLogGroup(scope, 'Logs', part);
   const role = new Role(scope, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
@@ -64,7 +70,11 @@ export function createHandler(parent: Construct, id: string, part: PartProps, pr
     role,
     logGroup,
     loggingFormat: LoggingFormat.JSON,
-    environment: { STROKECAST_STORE: bucket.s3UrlForObject(), POWERTOOLS_SERVICE_NAME: 'strokecast', ...environment },
+    environment: {
+      STROKECAST_STORE: bucket.s3UrlForObject(),
+      POWERTOOLS_SERVICE_NAME: serviceName,
+      ...environment,
+    },
   });
   Validations.of(lambda).acknowledge({
     id: 'AwsSolutions-L1',
@@ -73,18 +83,24 @@ export function createHandler(parent: Construct, id: string, part: PartProps, pr
   return lambda;
 }
 
-function bucketStatements(bucket: IBucket, { read, write = [], remove = [] }: Access): PolicyStatement[] {
+/** The right to send the stack's own events to the account's default bus. */
+export function grantAnnounce(lambda: Lambda): void {
+  const bus = Stack.of(lambda).formatArn({ service: 'events', resource: 'event-bus', resourceName: 'default' });
+  const conditions = { StringEquals: { 'events:source': EVENT_SOURCE } };
+  lambda.addToRolePolicy(new PolicyStatement({ actions: ['events:PutEvents'], resources: [bus], conditions }));
+}
+
+function bucketStatements(bucket: IBucket, { read, write = [], stream = [], remove = [] }: Access): PolicyStatement[] {
   const onObjects = (action: string, patterns: string[]): PolicyStatement[] =>
     patterns.length === 0
       ? []
       : [new PolicyStatement({ actions: [action], resources: patterns.map((key) => bucket.arnForObjects(key)) })];
+  const usersFiles = read.filter((pattern) => /^(uploads|batches)\//.test(pattern));
   return [
     ...onObjects('s3:GetObject', read),
-    ...onObjects(
-      's3:GetObjectVersion',
-      read.filter((pattern) => pattern.startsWith('uploads/')),
-    ),
-    ...onObjects('s3:PutObject', write),
+    ...onObjects('s3:GetObjectVersion', usersFiles),
+    ...onObjects('s3:PutObject', [...write, ...stream]),
+    ...onObjects('s3:AbortMultipartUpload', stream),
     ...onObjects('s3:DeleteObject', remove),
     // Without the right to list, a missing key is a 403. AWS does not document whether that check has a prefix.
     new PolicyStatement({

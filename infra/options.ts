@@ -20,12 +20,14 @@ export interface StrokecastProps {
   readonly concurrency?: number;
   /** For each training Lambda, in MB. Default: 3,008. */
   readonly trainingMemory?: number;
-  /** For the Lambda behind the API, in MB. Default: 1,769, which is one whole vCPU. */
+  /** For the Lambdas that score, behind the API and for batches, in MB. Default: 1,769, which is one whole vCPU. */
   readonly inferenceMemory?: number;
   /** A run that lasts longer fails. The wait for its turn does not count. Default: 6 hours. */
   readonly runTimeout?: Duration;
   /** Removes uploads after this long. Default: they are kept. */
   readonly uploadRetention?: Duration;
+  /** Removes batches and their scores after this long. Default: 30 days. */
+  readonly batchRetention?: Duration;
   /** Default: one year. */
   readonly logRetention?: RetentionDays;
   /** Receives the alarms. Default: a new topic. */

@@ -24,7 +24,11 @@ const ACCESS: Record<Stage, Access> = {
   combine: SCRATCH_WITH_PROGRESS,
   evaluate: SCRATCH_WITH_PROGRESS,
   report: { read: [WORK, 'private/*'], write: [WORK, PROGRESS, REPORT, 'private/*'] },
-  promote: { read: [WORK, 'runs/*', 'models/*'], write: [WORK, PROGRESS, STATUS, SUMMARY, 'models/*'], remove: [WORK] },
+  promote: {
+    read: [WORK, 'runs/*', 'models/*'],
+    write: [WORK, PROGRESS, STATUS, SUMMARY, REPORT, 'models/*'],
+    remove: [WORK],
+  },
   'record-failure': { read: [WORK, STATUS, PROGRESS], write: [STATUS], remove: [WORK] },
 };
 

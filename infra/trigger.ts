@@ -1,40 +1,41 @@
 import { Duration, Stack } from 'aws-cdk-lib';
-import { EventBus, Rule, Schedule } from 'aws-cdk-lib/aws-events';
+import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import type { CfnBucket, IBucket } from 'aws-cdk-lib/aws-s3';
-import { type IQueue, Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
+import { type IQueue, Queue } from 'aws-cdk-lib/aws-sqs';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
-import { RUN_ENDED } from '../functions/trigger/run-ended.ts';
-import { createHandler, type PartProps } from './handler.ts';
+import { createHandler, grantAnnounce, type PartProps } from './handler.ts';
+import { SAFE_QUEUE } from './queues.ts';
 
 const STARTER_TIMEOUT = Duration.seconds(30);
-const SAFE_QUEUE = { encryption: QueueEncryption.SQS_MANAGED, enforceSSL: true, retentionPeriod: Duration.days(14) };
 
 export interface Trigger {
   deadLetters: IQueue;
   closer: IFunction;
 }
 
-/** What starts a run from an upload, and what closes it. */
-export function createTrigger(parent: Construct, part: PartProps, workflow: IStateMachine): Trigger {
+/** What starts a run or queues a batch for each file that arrives, and what closes a run. */
+export function createTrigger(parent: Construct, part: PartProps, workflow: IStateMachine, batches: IQueue): Trigger {
   const scope = new Construct(parent, 'Trigger');
   const common = {
     bundle: 'trigger',
     memorySize: 512,
     environment: { STROKECAST_WORKFLOW: workflow.stateMachineArn, STROKECAST_MAX_RUNS: String(part.maxRuns ?? 1) },
   };
+  const records = ['queue/*', 'work/*/request', 'runs/*/status.json', 'scores/*/status.json'];
   const starter = createHandler(scope, 'Starter', part, {
     ...common,
     module: 'starter',
-    description: 'Queues a run for each upload, and starts it if there is room',
+    description: 'Queues each upload and batch, and starts a run if there is room',
+    environment: { ...common.environment, STROKECAST_BATCHES: batches.queueUrl },
     timeout: STARTER_TIMEOUT,
     access: {
-      read: ['uploads/*', 'settings/*', 'queue/*', 'work/*/request', 'runs/*/status.json', 'runs/*/progress.json'],
-      write: ['queue/*', 'work/*/request', 'runs/*/status.json'],
+      read: ['uploads/*', 'batches/*', 'settings/*', ...records, 'runs/*/progress.json'],
+      write: records,
     },
   });
   const closer = createHandler(scope, 'Closer', part, {
@@ -51,13 +52,8 @@ export function createTrigger(parent: Construct, part: PartProps, workflow: ISta
   workflow.grantStartExecution(starter);
   workflow.grantStartExecution(closer);
   workflow.grantExecution(closer, 'states:DescribeExecution');
-  closer.addToRolePolicy(
-    new PolicyStatement({
-      actions: ['events:PutEvents'],
-      resources: [EventBus.fromEventBusName(scope, 'Bus', 'default').eventBusArn],
-      conditions: { StringEquals: { 'events:source': RUN_ENDED.source } },
-    }),
-  );
+  grantAnnounce(closer);
+  batches.grant(starter, 'sqs:SendMessage');
 
   const deadLetters = new Queue(scope, 'DeadLetters', SAFE_QUEUE);
   const uploads = new Queue(scope, 'Uploads', {
@@ -97,12 +93,10 @@ function notifyOfUploads(bucket: IBucket, queue: Queue): void {
   const resource = bucket.node.defaultChild as CfnBucket;
   if (policyDependable) resource.node.addDependency(policyDependable);
   resource.notificationConfiguration = {
-    queueConfigurations: [
-      {
-        event: 's3:ObjectCreated:*',
-        queue: queue.queueArn,
-        filter: { s3Key: { rules: [{ name: 'prefix', value: 'uploads/' }] } },
-      },
-    ],
+    queueConfigurations: ['uploads/', 'batches/'].map((prefix) => ({
+      event: 's3:ObjectCreated:*',
+      queue: queue.queueArn,
+      filter: { s3Key: { rules: [{ name: 'prefix', value: prefix }] } },
+    })),
   };
 }

@@ -1,12 +1,11 @@
-import { EventBridgeClient, PutEventsCommand } from '@aws-sdk/client-eventbridge';
 import middy from '@middy/core';
 import { z } from 'zod';
 import { keys } from '../../shared/store/keys.ts';
-import { failRun, type RunStatus } from '../../shared/store/runs.ts';
-import { bucket, executionArnOf, executionStatusOf, logger, queue, startExecution, store } from './deployment.ts';
-import { RUN_ENDED, type RunEndedDetail } from './run-ended.ts';
-
-const eventBridge = new EventBridgeClient();
+import { failRun, type RunStatus, readRun } from '../../shared/store/runs.ts';
+import { announce, logger, store } from '../deployment.ts';
+import { RUN_ENDED } from '../events.ts';
+import { publishMetric } from '../metrics.ts';
+import { executionArnOf, executionStatusOf, queue, startExecution } from './executions.ts';
 
 /** Step Functions names the execution that has ended; the sweep's detail is empty. */
 const closerEvent = z.object({ detail: z.object({ name: z.string(), status: z.string() }).partial() });
@@ -20,20 +19,21 @@ function whyItEnded(runId: string, ending: string): string {
   return `The workflow ended without recording why. Read the history of ${executionArnOf(runId)}, then upload the file again.`;
 }
 
-async function announce({ id, name, file, state, version, promoted, cause }: RunStatus): Promise<void> {
-  const outcome = { state, version, promoted, cause: cause?.kind, status: store.locate(keys.status(id)) };
-  const detail: RunEndedDetail = { bucket, runId: id, name, file, ...outcome };
-  const entry = { Source: RUN_ENDED.source, DetailType: RUN_ENDED.detailType, Detail: JSON.stringify(detail) };
-  // A refused entry is reported inside a successful reply.
-  const { FailedEntryCount, Entries } = await eventBridge.send(new PutEventsCommand({ Entries: [entry] }));
-  if (FailedEntryCount) throw new Error(`EventBridge refused the event of run ${id}: ${Entries?.[0].ErrorMessage}`);
+function announceRun({ id, name, file, state, version, promoted, cause }: RunStatus): Promise<void> {
+  const status = store.locate(keys.status(id));
+  return announce(RUN_ENDED, { runId: id, name, file, state, version, promoted, cause: cause?.kind, status });
+}
+
+async function publishWait(runId: string): Promise<void> {
+  const run = await readRun(store, runId);
+  if (run) publishMetric('RunQueueAge', (Date.now() - Date.parse(run.startedAt)) / 1000, 'Seconds');
 }
 
 /** The run leaves the queue last, so that the sweep repeats whatever a crash here left undone. */
 async function close(runId: string, ending: string): Promise<void> {
   const status = await failRun(store, runId, { kind: 'system', message: whyItEnded(runId, ending) });
   await store.clear(keys.work(runId));
-  if (status) await announce(status);
+  if (status) await announceRun(status);
   await queue.leave(runId);
   logger.info('Closed a run', { runId, ending });
 }
@@ -47,5 +47,6 @@ export const handler = middy(async (event: unknown): Promise<void> => {
     if (status === undefined) await startExecution(runId);
     else if (status !== 'RUNNING') await close(runId, status);
   }
-  await queue.admit(startExecution);
+  const [oldestWaiting] = await queue.admit(startExecution);
+  if (oldestWaiting) await publishWait(oldestWaiting);
 });

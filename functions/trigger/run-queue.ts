@@ -1,3 +1,4 @@
+import { readRun } from '../../shared/store/runs.ts';
 import { readJson, type Store, toJson } from '../../shared/store/store.ts';
 
 const TICKETS = 'queue/tickets/';
@@ -15,8 +16,8 @@ export interface RunQueue {
   leave(runId: string): Promise<void>;
   /** The runs that have been admitted and have not left. */
   admitted(): Promise<string[]>;
-  /** Admits waiting runs while there is room, and calls `start` for each. */
-  admit(start: (runId: string) => Promise<void>): Promise<void>;
+  /** Admits waiting runs while there is room, and calls `start` for each. Gives those that still wait, oldest first. */
+  admit(start: (runId: string) => Promise<void>): Promise<string[]>;
 }
 
 export function openRunQueue(store: Store, maxRuns: number): RunQueue {
@@ -33,6 +34,12 @@ export function openRunQueue(store: Store, maxRuns: number): RunQueue {
     };
   }
 
+  /** A run that has ended takes no room, however late the news of it reaches the closer. */
+  async function countTraining(admitted: string[]): Promise<number> {
+    const runs = await Promise.all(admitted.map((runId) => readRun(store, runId)));
+    return runs.filter((run) => !run?.endedAt).length;
+  }
+
   return {
     join: (runId) => store.write(`${TICKETS}${runId}/ticket`, runId),
     leave: (runId) => store.clear(`${TICKETS}${runId}/`),
@@ -40,7 +47,7 @@ export function openRunQueue(store: Store, maxRuns: number): RunQueue {
     async admit(start) {
       for (;;) {
         const { nextTurn, admitted, waiting } = await look();
-        if (waiting.length === 0 || admitted.length >= maxRuns) return;
+        if (waiting.length === 0 || (await countTraining(admitted)) >= maxRuns) return waiting;
         if (await store.create(nextTurn, toJson([...admitted, waiting[0]]))) await start(waiting[0]);
       }
     },

@@ -30,7 +30,8 @@ export async function buildFunctions(): Promise<void> {
     build({ ...LAMBDA_BUNDLE, entryPoints: stages, outdir: 'dist/functions/stages' }),
     build({
       ...LAMBDA_BUNDLE,
-      entryPoints: ['functions/trigger/starter.ts', 'functions/trigger/closer.ts'],
+      entryPoints: ['functions/trigger/starter.ts', 'functions/trigger/closer.ts', 'functions/batch/batch.ts'],
+      entryNames: '[name]',
       outdir: 'dist/functions/trigger',
     }),
     build({

@@ -1,6 +1,10 @@
 /** The store's layout, the same on disk and in S3. The IAM roles are cut along these prefixes. */
 export const keys = {
   upload: (name: string, file: string): string => `uploads/${name}/${file}`,
+  /** A table of patients to score. */
+  batch: (name: string, file: string): string => `batches/${name}/${file}`,
+  /** Holds the results of every batch that was put at that key. */
+  scores: (name: string, file: string): string => `scores/${name}/${file}/`,
   settings: (name: string): string => `settings/${name}.json`,
   /** Scratch data, with patient rows. */
   work: (runId: string): string => `work/${runId}/`,

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { loadModel } from '../../dist/index.js';
 import { keys } from '../../shared/store/keys.ts';
 import { scratchFolders, strokecast } from '../support/cli.ts';
-import { useCloud } from './support/cloud.ts';
+import { eventually, onLocalStack, useCloud } from './support/cloud.ts';
 import { patients, QUICK, table } from './support/tables.ts';
 
 const folder = scratchFolders();
@@ -66,6 +66,7 @@ describe('a table copied to uploads/', () => {
     expect(await get('/v1/runs?model=clinic')).toEqual([200, expect.stringContaining(file)]);
     expect(await get(`/v1/runs/${run.id}`)).toEqual([200, expect.stringContaining('succeeded')]);
     expect(await get('/openapi.json?model=clinic')).toEqual([200, expect.stringContaining('avg_glucose_level')]);
+    expect(await get('/openapi.json')).toEqual([200, expect.stringContaining('awsSigv4')]);
     for (const path of ['/v1/models/other', '/v1/models/clinic?version=0', '/v1/runs/0']) {
       expect(await get(path)).toEqual([404, expect.stringContaining('detail')]);
     }
@@ -74,12 +75,42 @@ describe('a table copied to uploads/', () => {
     expect(predictions[0].contributions).toHaveProperty('age');
   });
 
+  it.skipIf(onLocalStack)("logs each request's model, version and counts, and none of its values", async () => {
+    const callers = [...patients({ rows: 6 }), { ...patients({ rows: 1 })[0], id: 'secret-id', age: 'secret' }];
+    await cloud.request('POST', '/v1/models/clinic/predictions', { patients: callers });
+    const line = await eventually(() => cloud.lambdas.jsonLogs().find((each) => each.patients === 7) ?? expect.fail());
+    expect(line).toMatchObject({ model: 'clinic', source: 'api', version: run.version, Scored: 6, Refused: 1 });
+    expect(line._aws.CloudWatchMetrics[0].Dimensions[0].sort()).toEqual(['model', 'service', 'source']);
+    expect(cloud.lambdas.logs.join('')).not.toContain('secret');
+  });
+
   it('can be read by the other commands', async () => {
     const store = ['--store', `s3://${cloud.bucket}`, '--name', 'clinic'];
     expect(JSON.stringify(await json(['runs', ...store]))).toContain(run.id);
     expect(JSON.stringify(await json(['models', ...store]))).toContain(run.version);
     const { stdout, stderr } = await strokecast(['predict', saved('new.csv', table({ rows: 2 })), ...store]);
     expect(stdout, stderr).toContain(run.version);
+  });
+});
+
+describe('a table with follow-up', () => {
+  it('trains, from an upload, the ten-year model that a local run does', async () => {
+    const settings = { ...QUICK, time: 'years', horizon: 10, competing: ['died'] };
+    const content = table({ rows: 1500, deaths: true });
+    await cloud.configure('ten-year', settings);
+    const { summary } = await cloud.train('ten-year', content);
+    const config = saved('ten-year.json', JSON.stringify(settings));
+    const local = await json(['train', saved('followed.csv', content), '--config', config, '--store', folder()]);
+    expect(summary).toMatchObject({ promoted: true, version: local.version, metrics: local.metrics });
+    expect(summary.data.followUp).toMatchObject({ time: 'years', horizon: 10 });
+    for (const ending of ['events', 'competing', 'censored']) expect(summary.data.followUp[ending]).toBeGreaterThan(0);
+
+    const callers = patients({ rows: 5, seed: 2 });
+    const response = await cloud.request('POST', '/v1/models/ten-year/predictions', { patients: callers });
+    const risks = (predictions) => predictions.map(({ risk }) => risk);
+    expect(risks((await response.json()).predictions)).toEqual(
+      risks((await loadModel(local.paths.model)).predict(callers)),
+    );
   });
 });
 

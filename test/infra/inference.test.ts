@@ -2,6 +2,7 @@ import { beforeAll, expect, it, vi } from 'vitest';
 import { apiGatewayEvent } from '../../bench/api-gateway-event.ts';
 import { measureLambdaStart, standInForS3 } from '../../bench/lambda-start.ts';
 import { train } from '../../dist/index.js';
+import { SECURITY_SCHEMES } from '../../functions/inference/security-schemes.ts';
 import { createApp } from '../../shared/api/app.ts';
 import { createDiskStore } from '../../shared/store/disk.ts';
 import { listenOnLoopback } from '../aws/support/gateway.ts';
@@ -10,7 +11,7 @@ import { scratchFolders } from '../support/cli.ts';
 
 const folder = scratchFolders()();
 const store = createDiskStore(folder);
-const app = createApp({ store });
+const app = createApp({ store, securityScheme: SECURITY_SCHEMES.iam });
 const lambda = async (event) => (await import('../../dist/functions/inference/inference.mjs')).handler(event);
 const PREDICTIONS = '/v1/models/default/predictions';
 
@@ -18,6 +19,7 @@ beforeAll(async () => {
   await train({ name: 'é.csv', content: table() }, { store: folder, settings: QUICK, threads: 1 });
   const s3 = standInForS3(store);
   vi.stubEnv('AWS_ENDPOINT_URL', await listenOnLoopback(s3));
+  vi.stubEnv('POWERTOOLS_METRICS_DISABLED', 'true');
   vi.stubEnv('STROKECAST_STORE', 's3://bucket');
   return () => s3.close().closeAllConnections();
 });
@@ -50,6 +52,15 @@ it('takes a body in base64, and an event without headers', async () => {
   const event = apiGatewayEvent('POST', PREDICTIONS, { patients: patients({ rows: 1 }) });
   const encoded = { ...event, headers: null, body: btoa(event.body), isBase64Encoded: true };
   expect(await lambda(encoded)).toEqual({ ...(await lambda(event)), statusCode: 200 });
+});
+
+it("answers under a custom domain's base path", async () => {
+  const model = apiGatewayEvent('GET', '/v1/models/default');
+  const health = { ...apiGatewayEvent('GET', '/health'), resource: '/health', pathParameters: null };
+  for (const event of [model, health]) {
+    const answer = await lambda({ ...event, path: `/risk/v2${event.path}` });
+    expect(answer).toEqual({ ...(await lambda(event)), statusCode: 200 });
+  }
 });
 
 it('predicts from a cold start, and is far under a megabyte', async () => {

@@ -9,10 +9,11 @@ import { describe, expect, it } from 'vitest';
 import { Strokecast } from '../../dist/infra/index.js';
 import { addStack } from '../../infra/stack.ts';
 import { isAllowed, statementsOf } from '../aws/support/iam.ts';
-import { resolveTemplate, synthesise } from '../aws/support/template.ts';
+import { ACCOUNT, REGION, resolveTemplate, synthesise } from '../aws/support/template.ts';
 import { scratchFolders } from '../support/cli.ts';
 
 const folder = scratchFolders();
+const RISKS = 'scores/a/b.csv/1/risks.csv';
 
 describe('the default stack', () => {
   // Synthesis fails on any finding of cdk-nag that has no reason.
@@ -48,7 +49,14 @@ describe('the default stack', () => {
     expect(Rules.filter((rule) => rule.ExpirationInDays).map(({ Prefix }) => Prefix)).toEqual([
       'work/',
       'queue/turns/',
+      'batches/',
+      'scores/',
     ]);
+  });
+
+  it.each(['uploads/', 'batches/'])('drops a file that is deleted from %s, once no run can wait for it', (prefix) => {
+    const rule = (wanted) => bucket.LifecycleConfiguration.Rules.find(({ Prefix }) => Prefix === wanted);
+    expect(rule(prefix).NoncurrentVersionExpiration.NoncurrentDays).toBeGreaterThan(rule('work/').ExpirationInDays);
   });
 
   it('gives each function a role of its own, and no role a wildcard action or resource', () => {
@@ -64,13 +72,15 @@ describe('the default stack', () => {
   });
 
   it("keeps patients' rows from inference", () => {
-    for (const key of ['uploads/a/b.csv', 'work/1/cohort', 'private/a/1/fingerprints']) {
+    for (const key of ['uploads/a/b.csv', 'work/1/cohort', 'private/a/1/fingerprints', 'batches/a/b.csv', RISKS]) {
       expect([...whoMay('s3:GetObject', key), ...whoMay('s3:GetObjectVersion', key)]).not.toContain('inference');
       const listing = { action: 's3:ListBucket', resource: bucket.arn, context: { 's3:prefix': key } };
       expect(isAllowed(template, named('inference').Role, listing)).toBe(false);
     }
     expect(whoMay('s3:GetObjectVersion', 'uploads/a/b.csv')).toEqual(['preprocess', 'starter']);
-    expect(whoMay('s3:GetObject', 'models/a/log/000001.json')).toEqual(['inference', 'promote']);
+    expect(whoMay('s3:GetObject', 'models/a/log/000001.json')).toEqual(['batch', 'inference', 'promote']);
+    expect(whoMay('s3:GetObjectVersion', 'batches/a/b.csv')).toEqual(['batch', 'starter']);
+    expect([whoMay('s3:PutObject', RISKS), whoMay('s3:GetObject', RISKS)]).toEqual([['batch'], []]);
   });
 
   it('lets only Promote change what is served, and nothing delete it', () => {
@@ -96,32 +106,72 @@ describe('the default stack', () => {
     expect(template.ofType('Logs::LogGroup').every(({ RetentionInDays }) => RetentionInDays === 365)).toBe(true);
   });
 
-  it('fits a new account, and leaves at least three of its ten Lambdas to inference', () => {
+  it('fits a new account, and leaves three of its ten Lambdas to inference, or two during a batch', () => {
     expect(functions.some((each) => each.ReservedConcurrentExecutions || each.MemorySize > 3008)).toBe(false);
     const maps = Object.values(definition.States).filter(({ Type }) => Type === 'Map');
     const perRun = Math.max(...maps.map(({ MaxConcurrency }) => MaxConcurrency || 40));
     const runs = named('starter').Environment.Variables.STROKECAST_MAX_RUNS;
-    const starters = template.ofType('Lambda::EventSourceMapping')[0].ScalingConfig.MaximumConcurrency;
+    const mappingOf = (name) =>
+      template.ofType('Lambda::EventSourceMapping').find(({ FunctionName }) => FunctionName === named(name).ref);
+    const starters = mappingOf('starter').ScalingConfig.MaximumConcurrency;
     const closers = 1;
     expect(runs * perRun + starters + closers).toBeLessThanOrEqual(7);
+    expect(mappingOf('batch')).toMatchObject({ BatchSize: 1, EventSourceArn: expect.stringMatching(/\.fifo$/) });
   });
 
   it('deploys a valid state machine', () => {
     expect(validateStatesLanguage(definition).errors).toEqual([]);
   });
 
-  it('raises alarms for failed runs, dead letters, a failing closer and 5xx', () => {
-    const alarms = template.ofType('CloudWatch::Alarm');
-    const metrics = alarms.flatMap(
-      (alarm) => alarm.MetricName ?? alarm.Metrics.flatMap((each) => each.MetricStat?.Metric.MetricName ?? []),
+  it("gives the gateway's own errors a true status and a detail, and tells a throttled caller to retry", () => {
+    const responses = template.ofType('ApiGateway::GatewayResponse');
+    for (const { StatusCode, ResponseTemplates } of responses) {
+      const problem = JSON.parse(
+        ResponseTemplates['application/json'].replace('$context.error.messageString', '"Why"'),
+      );
+      const [status, title] = [Number(StatusCode), expect.any(String)];
+      expect(problem).toEqual({ type: 'about:blank', title, status, detail: expect.any(String) });
+    }
+    const ofType = (type) => responses.find(({ ResponseType }) => ResponseType === type);
+    const statuses = ['DEFAULT_4XX', 'INVALID_SIGNATURE', 'THROTTLED', 'DEFAULT_5XX'].map(
+      (type) => ofType(type).StatusCode,
     );
-    expect(metrics).toEqual([
+    expect(statuses).toEqual(['400', '403', '429', '503']);
+    expect(ofType('DEFAULT_5XX').ResponseParameters).toHaveProperty(['gatewayresponse.header.Retry-After']);
+    expect(template.ofType('ApiGateway::Stage')[0].AccessLogSetting.Format).toContain(
+      '$context.integrationErrorMessage',
+    );
+  });
+
+  it('has one dashboard, whose own metrics are those that its functions publish', () => {
+    const [dashboard, ...others] = template.ofType('CloudWatch::Dashboard');
+    expect(others).toEqual([]);
+    const shown = JSON.parse(dashboard.DashboardBody).widgets.flatMap(({ properties }) => properties.metrics);
+    const service = named('inference').Environment.Variables.POWERTOOLS_SERVICE_NAME;
+    expect(shown.map(([, name]) => name)).toEqual(
+      expect.arrayContaining(['Count', 'Latency', 'Throttles', 'ExecutionsSucceeded']),
+    );
+    expect(shown).toContainEqual(['Strokecast', 'RunQueueAge', 'service', service, expect.anything()]);
+    expect(shown.flatMap(([{ expression }]) => expression ?? [])).toEqual(
+      ['Scored', 'Flagged', 'Refused', 'Imputed', 'OutOfRange'].map((name) =>
+        expect.stringContaining(`service="${service}" MetricName="${name}"`),
+      ),
+    );
+  });
+
+  it('raises its alarms on plain metrics', () => {
+    const alarms = template.ofType('CloudWatch::Alarm');
+    expect(alarms.map(({ MetricName }) => MetricName)).toEqual([
       'ExecutionsFailed',
       'ExecutionsTimedOut',
       'ExecutionsAborted',
       'ApproximateNumberOfMessagesVisible',
       'Errors',
       '5XXError',
+      'Throttles',
+      'FailedBatches',
+      'BatchesWithFindings',
+      'ApproximateNumberOfMessagesVisible',
     ]);
     for (const { AlarmActions } of alarms) expect(AlarmActions).toEqual([template.outputs.AlarmTopicArn.Value]);
   });
@@ -149,6 +199,7 @@ describe('the built construct, in another app', () => {
     });
     strokecast.grantCall(caller);
     strokecast.onRunEnded('Ended');
+    strokecast.onBatchEnded('Scored');
     const assertions = Template.fromStack(stack);
     const template = resolveTemplate(assertions.toJSON());
 
@@ -164,7 +215,11 @@ describe('the built construct, in another app', () => {
         Rules: Match.arrayWith([Match.objectLike({ Prefix: 'uploads/', ExpirationInDays: 90 })]),
       },
     });
-    assertions.hasResourceProperties('AWS::Events::Rule', { EventPattern: { source: ['strokecast'] } });
+    for (const type of ['Run Ended', 'Batch Ended']) {
+      assertions.hasResourceProperties('AWS::Events::Rule', {
+        EventPattern: { source: ['strokecast'], 'detail-type': [type] },
+      });
+    }
     assertions.resourceCountIs('AWS::ApiGateway::Account', 0);
     expect(template.ofType('StepFunctions::StateMachine')[0].DefinitionString).toContain('"MaxConcurrency":16');
     expect(template.ofType('S3::Bucket').some(({ AccessControl }) => AccessControl)).toBe(false);
@@ -174,6 +229,39 @@ describe('the built construct, in another app', () => {
     }
     const [callerRole] = template.ofType('IAM::Role');
     expect(statementsOf(template, callerRole.arn)).toMatchObject([{ Action: 'execute-api:Invoke' }]);
+  });
+
+  describe('made twice in one stack', () => {
+    const stack = newStack();
+    const [first] = ['First', 'Second'].map((id) => new Strokecast(stack, id, { apiLoggingRole: false }));
+    const caller = new Role(stack, 'Caller', { assumedBy: new ServicePrincipal('ec2.amazonaws.com') });
+    first.grantCall(caller, 'clinic');
+    const template = resolveTemplate(Template.fromStack(stack).toJSON());
+
+    it('shares no alarmed metric', () => {
+      const alarms = template.ofType('CloudWatch::Alarm');
+      const metrics = alarms.map(({ MetricName, Dimensions }) => JSON.stringify([MetricName, Dimensions]));
+      expect(new Set(metrics).size).toBe(alarms.length);
+    });
+
+    it('lets a caller use one model, and nothing else', () => {
+      const [api] = template.ofType('ApiGateway::RestApi');
+      const [stage] = template.ofType('ApiGateway::Stage');
+      const may = (route) =>
+        isAllowed(template, template.ofType('IAM::Role').at(-1).arn, {
+          action: 'execute-api:Invoke',
+          resource: `arn:aws:execute-api:${REGION}:${ACCOUNT}:${api.ref}/${stage.ref}/${route}`,
+        });
+      const own = ['POST/v1/models/clinic/predictions', 'GET/v1/models/clinic', 'GET/v1/models/clinic/report'];
+      const others = [
+        'POST/v1/models/clinic2/predictions',
+        'GET/v1/models/clinic/../ward',
+        'GET/v1/runs',
+        'GET/openapi.json',
+      ];
+      expect([...own, ...others].filter(may)).toEqual(own);
+      expect(() => first.grantCall(caller, '*')).toThrow(/cannot be a model's name/);
+    });
   });
 
   it.each([

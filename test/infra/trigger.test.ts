@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { settingsMetadata } from '../../cli/cloud-train.ts';
+import { settingsMetadata } from '../../cli/train/in-cloud.ts';
 import { openRunQueue } from '../../functions/trigger/run-queue.ts';
 import { uploadsIn } from '../../functions/trigger/upload-events.ts';
 import { createDiskStore } from '../../shared/store/disk.ts';
+import { failRun, openRun } from '../../shared/store/runs.ts';
 import { scratchFolders } from '../support/cli.ts';
 
 const folder = scratchFolders();
@@ -19,6 +20,7 @@ describe('a message from S3', () => {
         bucket: 'b',
         key: 'uploads/clinic/My cohort (é+1) 100%.csv',
         version: 'v1',
+        prefix: 'uploads',
         name: 'clinic',
         file: 'My cohort (é+1) 100%.csv',
         uploadedAt: '2025-03-01T10:00:00.123Z',
@@ -28,6 +30,7 @@ describe('a message from S3', () => {
 
   it.each([
     ['uploads/a.csv', 'default', 'a.csv'],
+    ['batches/clinic/list.csv', 'clinic', 'list.csv'],
     ['uploads/clinic/2025/march.csv', 'clinic', '2025/march.csv'],
   ])('takes the model of %s from its first folder', (key, name, file) => {
     expect(about(key)).toMatchObject([{ name, file }]);
@@ -39,6 +42,8 @@ describe('a message from S3', () => {
     'uploads/clinic_%24folder%24',
     'uploads/clinic/.DS_Store',
     'uploads/clinic/~%24cohort.xlsx',
+    'batches/clinic/',
+    'scores/clinic/list.csv/1/risks.csv',
     'work/1/cohort',
   ])('finds no table in %s', (key) => {
     expect(about(key)).toEqual([]);
@@ -77,8 +82,18 @@ describe('the run queue', () => {
     const queue = openRunQueue(createDiskStore(folder()), 2);
     for (const id of ['c', 'a', 'b', 'a']) await queue.join(id);
     await expect(queue.admit(() => Promise.reject(new Error('crash')))).rejects.toThrow('crash');
-    await queue.admit(async () => {});
+    expect(await queue.admit(async () => {})).toEqual(['c']);
     expect(await queue.admitted()).toEqual(['a', 'b']);
+  });
+
+  it('gives the turn of a run that has ended to the next, before it is closed', async () => {
+    const store = createDiskStore(folder());
+    const queue = openRunQueue(store, 1);
+    await openRun(store, { id: 'a', name: 'clinic', file: 'a.csv', startedAt: '2025-03-01T10:00:00Z' });
+    for (const id of ['a', 'b', 'c']) await queue.join(id);
+    expect(await queue.admit(async () => {})).toEqual(['b', 'c']);
+    await failRun(store, 'a', { kind: 'input', message: 'Empty.' });
+    expect(await queue.admit(async () => {})).toEqual(['c']);
   });
 });
 

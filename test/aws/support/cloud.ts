@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { paginateGetExecutionHistory, SFNClient } from '@aws-sdk/client-sfn';
 import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
-import { RUN_ENDED } from '../../../functions/trigger/run-ended.ts';
+import { BATCH_ENDED, EVENT_SOURCE, RUN_ENDED } from '../../../functions/events.ts';
 import { servedEntry } from '../../../shared/registry/served.ts';
 import { keys } from '../../../shared/store/keys.ts';
 import { readRun } from '../../../shared/store/runs.ts';
@@ -19,16 +19,16 @@ export const onLocalStack = Boolean(process.env.AWS_ENDPOINT_URL);
 
 export const eventually = (check, timeout = 500_000) => vi.waitFor(check, { timeout, interval: 100 });
 
-/** Holds the function's next invocation until `release`. It then runs, or gives `outcome` without running. */
+/** Holds the function's next invocation until `release`; `reached` gives its event. It then runs, or gives `outcome` without running. */
 export function hold(cloud, name, outcome) {
   let release = () => {};
   const released = new Promise((resolve) => {
     release = resolve;
   });
   const reached = new Promise((resolve) => {
-    cloud.lambdas.interceptors.set(name, async (_, run) => {
+    cloud.lambdas.interceptors.set(name, async (event, run) => {
       cloud.lambdas.interceptors.delete(name);
-      resolve();
+      resolve(event);
       await released;
       return outcome ?? run();
     });
@@ -37,14 +37,16 @@ export function hold(cloud, name, outcome) {
 }
 
 /** Call at the top of a test file: the result is a deployed stack by the time that its tests run. */
-export function useCloud() {
+export function useCloud(context = {}) {
   const folder = scratchFolders();
   const life = new AbortController();
   const cloud = {
     /** The details of the "Run Ended" events so far. */
     events: [],
+    /** Those of the "Batch Ended" events. */
+    batchEvents: [],
 
-    /** Gives the ID of the run that the upload should start. */
+    /** Gives the ID of the run or batch that the upload should start. */
     async upload(key, content, metadata) {
       const { s3, bucket } = cloud;
       const { VersionId } = await s3.send(
@@ -56,12 +58,20 @@ export function useCloud() {
 
     /** Waits for the run's event, as a subscriber would, and gives its status with its summary. */
     async ended(runId) {
-      await eventually(() =>
-        expect(cloud.gateway?.denied.length || cloud.events.some((event) => event.runId === runId)).toBeTruthy(),
-      );
-      expect(cloud.gateway?.denied ?? []).toEqual([]);
+      await eventIn(cloud.events, (event) => event.runId === runId);
       return { ...(await readRun(cloud.store, runId)), summary: await readJson(cloud.store, keys.summary(runId)) };
     },
+    /** Waits for the batch's event, and gives it with the status and a reader of the files beside that. */
+    async batchEnded(batchId) {
+      const event = await eventIn(cloud.batchEvents, (each) => each.batchId === batchId);
+      const folder = event.status.replace(cloud.store.locate(''), '').replace(/status\.json$/, '');
+      const read = async (file) => {
+        const bytes = await cloud.store.read(folder + file);
+        return bytes && new TextDecoder().decode(bytes);
+      };
+      return { event, read, status: JSON.parse(await read('status.json')) };
+    },
+    score: async (key, content, metadata) => cloud.batchEnded(await cloud.upload(`batches/${key}`, content, metadata)),
     train: async (name, content) => cloud.ended(await cloud.upload(keys.upload(name, 'export.csv'), content)),
     async historyOf({ executionArn }) {
       const history = [];
@@ -72,12 +82,20 @@ export function useCloud() {
     served: async (name) => (await servedEntry(cloud.store, name))?.version,
   };
 
+  /** A call that a role does not allow ends the wait, since the event may then never come. */
+  async function eventIn(events, isWanted) {
+    await eventually(() => expect(cloud.gateway?.denied.length || events.some(isWanted)).toBeTruthy());
+    expect(cloud.gateway?.denied ?? []).toEqual([]);
+    return events.find(isWanted);
+  }
+
   beforeAll(async () => {
-    Object.assign(cloud, await (onLocalStack ? findOnLocalStack() : deployOnMoto(folder(), life.signal)));
+    Object.assign(cloud, await (onLocalStack ? findOnLocalStack() : deployOnMoto(folder(), life.signal, context)));
     cloud.s3 = createS3Client();
     cloud.store = createS3Store(cloud.bucket, cloud.s3);
-    const pattern = { source: [RUN_ENDED.source], 'detail-type': [RUN_ENDED.detailType] };
-    await subscribe(`test-${randomUUID()}`, pattern, life.signal, ({ detail }) => cloud.events.push(detail));
+    const heard = { [RUN_ENDED]: cloud.events, [BATCH_ENDED]: cloud.batchEvents };
+    const hear = (event) => heard[event['detail-type']].push(event.detail);
+    await subscribe(`test-${randomUUID()}`, { source: [EVENT_SOURCE] }, life.signal, hear);
   });
 
   afterEach(() => {

@@ -1,6 +1,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
+import { peakMegabytes } from '../../../bench/harness/memory.ts';
 import { REGION } from './template.ts';
 
 const RUNTIME = fileURLToPath(new URL('runtime.mjs', import.meta.url));
@@ -28,7 +29,9 @@ export function createLambdaHost(template, endpoint) {
       AWS_LAMBDA_FUNCTION_NAME: lambda.ref,
       AWS_LAMBDA_FUNCTION_MEMORY_SIZE: String(lambda.MemorySize),
     };
-    const instance = fork(RUNTIME, [template.bundleOf(lambda)], { env, execArgv: [], silent: true });
+    // Lambda, too, fits Node's heap to the function's memory.
+    const execArgv = [`--max-old-space-size=${Math.round(0.9 * lambda.MemorySize)}`];
+    const instance = fork(RUNTIME, [template.bundleOf(lambda)], { env, execArgv, silent: true });
     for (const output of [instance.stdout, instance.stderr]) output.on('data', (text) => host.logs.push(String(text)));
     instances.add(instance);
     return instance;
@@ -36,7 +39,7 @@ export function createLambdaHost(template, endpoint) {
 
   async function run(name, event) {
     const instance = idle.get(name).pop() ?? coldStart(name);
-    const { Timeout, MemorySize } = functions.get(name);
+    const { Timeout } = functions.get(name);
     instance.send({ event, timeoutMs: Timeout * 1000 });
     const answered = new AbortController();
     const crash = [{ error: { errorType: 'Runtime.ExitError', errorMessage: 'Runtime exited' }, cpuSeconds: 0 }];
@@ -46,7 +49,8 @@ export function createLambdaHost(template, endpoint) {
     ]);
     answered.abort();
     if (instance.connected) idle.get(name).push(instance);
-    host.invocations.push({ name, memorySize: MemorySize, cpuSeconds: outcome.cpuSeconds });
+    const megabytes = instance.connected ? peakMegabytes(instance.pid) : Number.NaN;
+    host.invocations.push({ name, cpuSeconds: outcome.cpuSeconds, megabytes });
     return outcome;
   }
 
@@ -81,6 +85,13 @@ export function createLambdaHost(template, endpoint) {
     recycle(name) {
       for (const instance of idle.get(name).splice(0)) instance.kill();
     },
+    /** The lines that the functions have logged as JSON. */
+    jsonLogs: () =>
+      host.logs
+        .join('')
+        .split('\n')
+        .filter((line) => line.startsWith('{'))
+        .map((line) => JSON.parse(line)),
     stop() {
       for (const instance of instances) instance.kill();
     },

@@ -7,8 +7,8 @@ import { poll, provision, subscribe } from './provision.ts';
 import { synthesise } from './template.ts';
 
 /** The synthesised stack on moto. What moto lacks is played here: Lambda, its triggers, IAM and API Gateway. */
-export async function deployOnMoto(folder, signal) {
-  const template = synthesise(folder);
+export async function deployOnMoto(folder, signal, context) {
+  const template = synthesise(folder, context);
   const gateway = await startGateway(template);
   const moto = await startMoto(gateway.url);
   const lambdas = createLambdaHost(template, gateway.url);
@@ -19,17 +19,16 @@ export async function deployOnMoto(folder, signal) {
   process.env.AWS_ENDPOINT_URL = moto.url;
   const { bucket, queueUrls } = await provision(template);
 
-  const [mapping] = template.ofType('Lambda::EventSourceMapping');
-  const queueUrl = queueUrls.get(mapping.EventSourceArn);
-  for (let poller = 0; poller < mapping.ScalingConfig.MaximumConcurrency; poller++) {
-    poll(queueUrl, signal, async (messages) => {
+  for (const mapping of template.ofType('Lambda::EventSourceMapping')) {
+    async function deliver(messages) {
       const Records = messages.map(({ MessageId, Body }) => ({ messageId: MessageId, body: Body }));
-      const { result } = await lambdas.invoke(lambdas.nameOf(mapping.FunctionName), { Records });
-      return (
-        result?.batchItemFailures.map(({ itemIdentifier }) => itemIdentifier) ??
-        Records.map(({ messageId }) => messageId)
-      );
-    });
+      const { result, error, throttled } = await lambdas.invoke(lambdas.nameOf(mapping.FunctionName), { Records });
+      if (error || throttled) return Records.map(({ messageId }) => messageId);
+      return result?.batchItemFailures.map(({ itemIdentifier }) => itemIdentifier);
+    }
+    for (let poller = 0; poller < mapping.ScalingConfig.MaximumConcurrency; poller++) {
+      poll(queueUrls.get(mapping.EventSourceArn), signal, deliver, mapping.BatchSize);
+    }
   }
 
   const rules = template.ofType('Events::Rule');
@@ -40,6 +39,7 @@ export async function deployOnMoto(folder, signal) {
 
   const [{ arn: workflow }] = template.ofType('StepFunctions::StateMachine');
   return {
+    template,
     bucket,
     workflow,
     lambdas,

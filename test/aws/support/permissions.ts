@@ -11,6 +11,10 @@ function forJsonApi(target, input) {
   if (service === 'AWSStepFunctions') {
     return [{ action: `states:${operation}`, resource: input.executionArn ?? input.stateMachineArn }];
   }
+  if (service === 'AmazonSQS') {
+    const queueName = input.QueueUrl.split('/').at(-1);
+    return [{ action: `sqs:${operation}`, resource: `arn:aws:sqs:${REGION}:${ACCOUNT}:${queueName}` }];
+  }
   if (target !== 'AWSEvents.PutEvents') return [{ action: target, resource: '*' }];
   return input.Entries.map(({ EventBusName = 'default', Source }) => ({
     action: 'events:PutEvents',
@@ -33,7 +37,9 @@ function forS3(method, url, body) {
   if (method === 'POST' && query.has('delete')) {
     return [...String(body).matchAll(/<Key>(.*?)<\/Key>/g)].map(([, name]) => onObject('s3:DeleteObject', name));
   }
-  if (key && method === 'PUT') return [onObject('s3:PutObject')];
+  const isMultipart = query.has('uploads') || query.has('uploadId');
+  if (key && (method === 'PUT' || (method === 'POST' && isMultipart))) return [onObject('s3:PutObject')];
+  if (key && method === 'DELETE' && isMultipart) return [onObject('s3:AbortMultipartUpload')];
   if (key && (method === 'GET' || method === 'HEAD')) {
     // S3 admits that a key is missing only to a caller who may list it.
     return [{ ...onObject(query.has('versionId') ? 's3:GetObjectVersion' : 's3:GetObject'), ifMissing: listing(key) }];

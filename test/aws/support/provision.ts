@@ -15,9 +15,13 @@ import {
 import { createS3Client } from '../../../shared/store/s3.ts';
 
 /** Calls `consume` with each batch of a queue's messages until `signal` aborts. It gives the IDs that failed, if any. */
-export async function poll(queueUrl, signal, consume) {
+export async function poll(queueUrl, signal, consume, batchSize = 10) {
   const sqs = new SQSClient();
-  const receive = new ReceiveMessageCommand({ QueueUrl: queueUrl, MaxNumberOfMessages: 10, WaitTimeSeconds: 20 });
+  const receive = new ReceiveMessageCommand({
+    QueueUrl: queueUrl,
+    MaxNumberOfMessages: batchSize,
+    WaitTimeSeconds: 20,
+  });
   try {
     while (!signal.aborted) {
       const { Messages = [] } = await sqs.send(receive, { abortSignal: signal });
@@ -48,9 +52,13 @@ export async function subscribe(name, pattern, signal, hear) {
 export async function provision(template) {
   const [s3, sqs] = [createS3Client(), new SQSClient()];
   const queueUrls = new Map();
-  for (const { ref, arn, VisibilityTimeout = 30, RedrivePolicy } of template.ofType('SQS::Queue')) {
-    const Attributes = { VisibilityTimeout: String(VisibilityTimeout), RedrivePolicy: JSON.stringify(RedrivePolicy) };
-    queueUrls.set(arn, (await sqs.send(new CreateQueueCommand({ QueueName: ref, Attributes }))).QueueUrl);
+  for (const { queueName, arn, VisibilityTimeout = 30, RedrivePolicy, FifoQueue } of template.ofType('SQS::Queue')) {
+    const Attributes = {
+      VisibilityTimeout: String(VisibilityTimeout),
+      RedrivePolicy: JSON.stringify(RedrivePolicy),
+      FifoQueue: FifoQueue?.toString(),
+    };
+    queueUrls.set(arn, (await sqs.send(new CreateQueueCommand({ QueueName: queueName, Attributes }))).QueueUrl);
   }
 
   const Bucket = template.outputs.BucketName.Value;

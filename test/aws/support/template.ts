@@ -7,12 +7,36 @@ export const ACCOUNT = '123456789012';
 export const REGION = 'us-east-1';
 
 const arn = (service, resource) => `arn:aws:${service}:${REGION}:${ACCOUNT}:${resource}`;
+/** A value for each of `cdk deploy`'s `-c` options. */
+export const EVERY_OPTION = {
+  stackName: 'Second',
+  alarmEmail: 'team@example.org',
+  alarmTopic: arn('sns', 'alarms'),
+  tags: 'team=stroke unit,formula=a=b',
+  userPoolId: 'us-east-1_example',
+  scopes: 'risk/read,risk/call',
+  encryptionKey: arn('kms', 'key/1234abcd-12ab-34cd-56ef-1234567890ab'),
+  throttle: '5,10',
+  maxRuns: '2',
+  concurrency: '8',
+  trainingMemory: '512',
+  inferenceMemory: '512',
+  runTimeout: '1.5',
+  uploadRetention: '90',
+  batchRetention: '10',
+  logRetention: '30',
+  apiLoggingRole: 'false',
+};
+
 const PSEUDO = { 'AWS::AccountId': ACCOUNT, 'AWS::Region': REGION, 'AWS::Partition': 'aws' };
 
 /** What `Ref` and `GetAtt … Arn` give, where each resource is named after its logical ID. */
-function identify(id, type) {
+function identify(id, { Type: type, Properties } = {}) {
   if (type === 'AWS::S3::Bucket') return { ref: id.toLowerCase(), arn: `arn:aws:s3:::${id.toLowerCase()}` };
-  if (type === 'AWS::SQS::Queue') return { ref: id, arn: arn('sqs', id) };
+  if (type === 'AWS::SQS::Queue') {
+    const queueName = Properties.FifoQueue ? `${id}.fifo` : id;
+    return { ref: `http://127.0.0.1:9/${ACCOUNT}/${queueName}`, arn: arn('sqs', queueName), queueName };
+  }
   if (type === 'AWS::Lambda::Function') return { ref: id, arn: arn('lambda', `function:${id}`) };
   if (type === 'AWS::IAM::Role') return { ref: id, arn: `arn:aws:iam::${ACCOUNT}:role/${id}` };
   if (type !== 'AWS::StepFunctions::StateMachine') return { ref: id, arn: id };
@@ -21,7 +45,7 @@ function identify(id, type) {
 
 /** A template's resources, with their intrinsic functions worked out. */
 export function resolveTemplate({ Resources, Outputs = {} }) {
-  const identity = (id) => identify(id, Resources[id]?.Type);
+  const identity = (id) => identify(id, Resources[id]);
   const intrinsics = {
     Ref: (id) => PSEUDO[id] ?? identity(id).ref,
     'Fn::GetAtt': ([id, attribute]) => (attribute === 'Arn' ? identity(id).arn : identity(id).ref),

@@ -1,15 +1,9 @@
-import { Logger } from '@aws-lambda-powertools/logger';
 import { DescribeExecutionCommand, type ExecutionStatus, SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
-import { bucketOf } from '../../shared/store/open.ts';
-import { createS3Client, createS3Store } from '../../shared/store/s3.ts';
+import { logger, store } from '../deployment.ts';
 import { openRunQueue } from './run-queue.ts';
 
-const { STROKECAST_STORE = '', STROKECAST_WORKFLOW = '', STROKECAST_MAX_RUNS = '1' } = process.env;
+const { STROKECAST_WORKFLOW = '', STROKECAST_MAX_RUNS = '1' } = process.env;
 
-export const logger = new Logger();
-export const bucket = bucketOf(STROKECAST_STORE) as string;
-export const s3 = createS3Client();
-export const store = createS3Store(bucket, s3);
 export const queue = openRunQueue(store, Number(STROKECAST_MAX_RUNS));
 const stepFunctions = new SFNClient();
 
