@@ -7,12 +7,14 @@ import logging
 import os
 import sys
 import threading
+import time
 
 from moto.core.config import default_user_config
 from moto.events.models import events_backends
 from moto.s3 import notifications
 from moto.s3.responses import S3Response
 from moto.server import ThreadedMotoServer
+from moto.sqs.models import SQSBackend
 from moto.stepfunctions.models import StateMachine
 from moto.stepfunctions.parser.asl.component.common.path import result_path
 from moto.stepfunctions.parser.asl.component.state.exec.state_task import lambda_eval_utils
@@ -46,6 +48,23 @@ one_put_at_a_time = threading.Lock()
 def atomic_conditional_write(put_object, *args, **kwargs):
     with one_put_at_a_time:
         return put_object(*args, **kwargs)
+
+
+one_receive_at_a_time = threading.Lock()
+
+
+@wrap(SQSBackend, "receive_message")
+def with_current_groups(receive, backend, queue_name, count, wait_seconds, *rest):
+    """moto looks once a poll at which groups of a FIFO queue are in use, and spins while one is."""
+    if not queue_name.endswith(".fifo"):
+        return receive(backend, queue_name, count, wait_seconds, *rest)
+    ends = time.monotonic() + wait_seconds
+    while True:
+        with one_receive_at_a_time:
+            messages = receive(backend, queue_name, count, 0, *rest)
+        if messages or time.monotonic() >= ends:
+            return messages
+        time.sleep(0.05)
 
 
 @wrap(notifications, "_get_s3_event")
