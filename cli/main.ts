@@ -12,6 +12,7 @@ import { reproduce } from './commands/reproduce.ts';
 import { runs } from './commands/runs.ts';
 import { sample } from './commands/sample.ts';
 import { serve } from './commands/serve.ts';
+import { smoke } from './commands/smoke.ts';
 import { train } from './commands/train.ts';
 import { validate } from './commands/validate.ts';
 
@@ -22,7 +23,20 @@ const program = new Command('strokecast')
   // Leaves `predict --version V` to that command.
   .enablePositionalOptions()
   .exitOverride();
-for (const command of [train, predict, serve, inspect, validate, compare, reproduce, runs, models, promote, sample]) {
+for (const command of [
+  train,
+  predict,
+  serve,
+  inspect,
+  validate,
+  compare,
+  reproduce,
+  runs,
+  models,
+  promote,
+  sample,
+  smoke,
+]) {
   program.addCommand(command.copyInheritedSettings(program));
 }
 

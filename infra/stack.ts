@@ -20,7 +20,9 @@ export function addStack(app: App): Stack {
     alarmTopic: topicArn ? Topic.fromTopicArn(stack, 'AlarmTopic', topicArn) : undefined,
   });
   if (alarmEmail) alarmTopic.addSubscription(new EmailSubscription(alarmEmail));
-  for (const [key, value] of tags) Tags.of(stack).add(key, value);
+  // A dashboard's tags are newer than cfn-lint's schema.
+  const tagging = { excludeResourceTypes: ['AWS::CloudWatch::Dashboard'] };
+  for (const [key, value] of tags) Tags.of(stack).add(key, value, tagging);
 
   new CfnOutput(stack, 'BucketName', { value: bucket.bucketName });
   new CfnOutput(stack, 'ApiUrl', { value: api.url });
