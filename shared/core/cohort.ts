@@ -63,6 +63,8 @@ export interface Cohort {
   dates?: Float64Array;
   /** A hash of each row's patient identifier, NaN where it is blank. It is not keyed, so it must stay in work/. */
   identifiers?: Float64Array;
+  /** Whether those are counted off, as 1, 2, 3 or P001, P002 are, so that unrelated tables share them. */
+  serialIdentifiers?: true;
   /** An existing score, higher for worse. NaN where a patient has none. */
   baseline?: { name: string; scores: Float64Array };
   /** One patient's rows and copied rows share a number, from 0 up, and so share a fold. */

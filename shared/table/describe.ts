@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Cohort } from '../core/cohort.ts';
-import { sum } from '../core/numbers.ts';
+import { countMissing, sum } from '../core/numbers.ts';
 import type { DataSummary, Notice } from '../results/summary.ts';
 import { namedLevels } from './columns/profile.ts';
 import { nameKey } from './words.ts';
@@ -31,12 +31,6 @@ function hashCohort({ fields, columns, outcome, groups, followUp, sites, dates, 
   if (dates) hash.update(withOneNaN(dates));
   if (baseline) hash.update(withOneNaN(baseline.scores));
   return hash.digest('hex');
-}
-
-function countMissing(values: Float64Array): number {
-  let count = 0;
-  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) count++;
-  return count;
 }
 
 export function summariseReading(

@@ -5,6 +5,7 @@ import { counted, listed, percent, quoted } from '../text/messages.ts';
 import { isShowable, valuesOf } from './columns/outcome.ts';
 import { readPredictor } from './columns/predictor.ts';
 import type { RawColumn } from './columns/raw-column.ts';
+import type { RawTable } from './columns/raw-table.ts';
 import { OpenQuestion } from './questions.ts';
 import { cohortOf, type ReadCohort, readTable, type TableSource } from './read-cohort.ts';
 import { type ReadingSettings, settingsOfColumn } from './settings.ts';
@@ -44,10 +45,18 @@ function inspectColumn(column: RawColumn, lines: Int32Array, settings: ReadingSe
   return { name: column.name, looksLike: kindOf(column, lines, settings), values };
 }
 
+function columnsOf(table: RawTable, settings: ReadingSettings): InspectedColumn[] {
+  return table.columns.map((column) => inspectColumn(column, table.lines, settings));
+}
+
+export async function listColumns(source: TableSource, settings: ReadingSettings): Promise<InspectedColumn[]> {
+  return columnsOf(await readTable(source, settings), settings);
+}
+
 /** Reads a table for someone who has yet to choose its settings. It throws only where the cells cannot be read. */
 export async function inspectTable(source: TableSource, settings: ReadingSettings): Promise<Inspection> {
   const table = await readTable(source, settings);
-  const columns = table.columns.map((column) => inspectColumn(column, table.lines, settings));
+  const columns = columnsOf(table, settings);
   try {
     return { columns, read: cohortOf(table, settings) };
   } catch (error) {

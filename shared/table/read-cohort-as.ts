@@ -4,14 +4,16 @@ import { take, where } from '../core/numbers.ts';
 import type { Notice } from '../results/summary.ts';
 import { counted, onLines, quoted } from '../text/messages.ts';
 import { findCopies } from './audit/copies.ts';
-import { groupNotices, joinGroups } from './audit/groups.ts';
-import { findPatients, findRepeatedPatients } from './audit/patients.ts';
+import { copyNotices, patientNotices, withCopies } from './audit/groups.ts';
+import { hashIdentifiers } from './audit/hashed-identifiers.ts';
 import { outcomeViews } from './audit/sample.ts';
-import { chooseIdentifier, isIdentifierName } from './columns/names.ts';
+import { identifierAmong, juryOf, screenColumns } from './audit/screen.ts';
+import { findFollowUpColumns, unequalFollowUpNotices } from './audit/time.ts';
+import { checkOutcomeRows } from './columns/long-form.ts';
 import { findOutcomeColumn, takeOutcome } from './columns/outcome.ts';
-import { readByField } from './columns/predictor.ts';
 import { cellAt, type RawColumn } from './columns/raw-column.ts';
 import { findColumn, keepRows, type RawTable, readRawTable } from './columns/raw-table.ts';
+import { readByField } from './columns/read-by-field.ts';
 import { type Design, ROLE_NAMES, readDesign, resolveRoles, roleOf } from './columns/roles.ts';
 import { readStrata } from './columns/strata.ts';
 import { type ReadCohort, summariseReading } from './describe.ts';
@@ -21,9 +23,9 @@ import { tableLimits } from './limits.ts';
 import { OpenQuestion } from './questions.ts';
 import { type ReadingSettings, settingsOfColumn } from './settings.ts';
 import { createValueReader } from './values.ts';
-import { nameKey } from './words.ts';
 
 interface ModelInputs {
+  format?: number;
   fields: Field[];
   outcome: {
     target: string;
@@ -98,20 +100,13 @@ export async function readCohortAs(
 ): Promise<ReadCohort> {
   const { fields } = model;
   const target = given.target ?? model.outcome.target;
-  const units = new Map(fields.map((field) => [nameKey(field.name), field.unit]));
-  const table = await readRawTable(source, {
-    wanted: [target, ...fields.map((field) => field.name)],
-    limits: tableLimits(),
-    decimal: given.decimal,
-    unitOf: (name) => units.get(nameKey(name)),
-  });
-  const sources = locateFields(
-    table.columns.map((column) => column.name),
-    fields,
-  ).map((index) => table.columns[index]);
+  const table = await readRawTable(source, { wanted: [target], limits: tableLimits(), settings: given, model });
+  const names = table.columns.map((column) => column.name);
+  const sources = locateFields(names, fields, table.notices).map((index) => table.columns[index]);
   const targetColumn = findOutcomeColumn(table, target);
   const settings = withModelFollowUp(table, model, given);
   const roles = resolveRoles(table, settings, targetColumn);
+  checkOutcomeRows(table, targetColumn);
   const labelled = takeOutcome(table, targetColumn, {
     positive: settings.positive,
     competing: roles.time && settings.competing,
@@ -119,41 +114,44 @@ export async function readCohortAs(
     known: model.outcome,
   });
   const { columns, rows, notices } = takeFields(table, fields, sources);
-  const design = readDesign(table, { ...labelled, endings: take(labelled.endings, rows) }, roles, settings);
+  const outcome = { ...labelled, endings: take(labelled.endings, rows) };
+  const design = readDesign(table, outcome, roles, settings);
   checkBothOutcomes(design, notices);
 
   const others = table.columns.filter((column) => column !== targetColumn && !sources.includes(column));
-  const known = model.identifier ? findColumn(others, model.identifier) : undefined;
-  const identifiers = others.filter(
-    (column) => !roleOf(column, roles) && (column === known || isIdentifierName(column.name)),
-  );
-  const patients = roles.group
-    ? findPatients(roles.group)
-    : findRepeatedPatients(identifiers, new Map(sources.map((source, index) => [source, columns[index]])));
+  const spare = others.filter((column) => !roleOf(column, roles));
+  const candidates = spare.map((column) => ({ column, standing: 'spare' }) as const);
+  const screening = screenColumns(candidates, juryOf(table, outcome, roles), design.cohort.outcome, roles.group);
+  const { patients } = screening;
+  const excluded = others.map((column) => {
+    const role = roleOf(column, roles);
+    return { column, reason: role ? ROLE_NAMES[role] : (screening.identities.get(column) ?? 'not in the model') };
+  });
+  const identifier = findColumn(others, model.identifier ?? '') ?? identifierAmong(excluded, screening);
   const copies = findCopies(columns);
-  return summariseReading(
-    {
-      fields,
-      columns,
-      ...design.cohort,
-      groups: joinGroups(rows.length, patients, copies),
-      ...readStrata(table, settings, fields),
-    },
-    {
-      ...design.data,
-      group: patients?.column.name ?? null,
-      identifier: known?.name ?? chooseIdentifier(others.map((column) => column.name)) ?? null,
-      excluded: others.map((column) => {
-        const role = roleOf(column, roles) ?? (identifiers.includes(column) && 'group');
-        return { name: column.name, reason: role ? ROLE_NAMES[role] : 'not in the model' };
-      }),
-    },
-    [
-      ...table.notices,
-      ...design.notices,
-      ...horizonNotices(model, settings),
-      ...notices,
-      ...groupNotices(table.lines, patients, copies),
-    ],
-  );
+  const groups = withCopies(patients.groups, copies);
+  const cohort = {
+    fields,
+    columns,
+    groups,
+    ...design.cohort,
+    ...readStrata(table, settings, fields, groups),
+    ...hashIdentifiers(roles.group ?? identifier),
+  };
+  const facts = {
+    ...design.data,
+    group: patients.column?.name ?? null,
+    identifier: identifier?.name ?? null,
+    excluded: excluded.map(({ column, reason }) => ({ name: column.name, reason })),
+  };
+  const times = roles.time ? [] : findFollowUpColumns(spare, cohort.outcome, targetColumn.name, settings);
+  return summariseReading(cohort, facts, [
+    ...table.notices,
+    ...design.notices,
+    ...horizonNotices(model, settings),
+    ...notices,
+    ...copyNotices(table.lines, copies),
+    ...patientNotices(patients),
+    ...unequalFollowUpNotices(times),
+  ]);
 }

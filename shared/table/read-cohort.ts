@@ -1,16 +1,23 @@
 import type { Cohort } from '../core/cohort.ts';
 import { InputError } from '../core/errors.ts';
 import { range } from '../core/numbers.ts';
+import type { Notice } from '../results/summary.ts';
 import { counted, quoted } from '../text/messages.ts';
 import { auditCohort } from './audit/audit.ts';
+import { possibleSiteNotice, sitesAsGroupsNotice } from './audit/codes.ts';
 import { findCopies } from './audit/copies.ts';
-import { groupNotices, groupsByOutcome, joinGroups } from './audit/groups.ts';
-import { outcomeViews } from './audit/sample.ts';
-import { chooseColumns, resolveChoices } from './columns/choose.ts';
-import { chooseIdentifier } from './columns/names.ts';
+import type { Jury } from './audit/evidence.ts';
+import { copyNotices, groupsByOutcome, patientNotices, withCopies } from './audit/groups.ts';
+import { hashIdentifiers } from './audit/hashed-identifiers.ts';
+import { outcomeViews, type View } from './audit/sample.ts';
+import { holdsSites, identifierAmong, juryOf, screenColumns } from './audit/screen.ts';
+import { findFollowUpColumns } from './audit/time.ts';
+import { resolveChoices } from './columns/choices.ts';
+import { candidatesOf, decideFates, predictorsOf, settleFates } from './columns/choose.ts';
+import { checkOutcomeRows } from './columns/long-form.ts';
 import { findOutcomeColumn, takeOutcome } from './columns/outcome.ts';
 import { type RawTable, readRawTable } from './columns/raw-table.ts';
-import { type Design, readDesign } from './columns/roles.ts';
+import { type Design, type Roles, readDesign } from './columns/roles.ts';
 import { readStrata } from './columns/strata.ts';
 import { type ReadCohort, summariseReading } from './describe.ts';
 import type { TableSource } from './file/bytes.ts';
@@ -23,8 +30,7 @@ export type { ReadCohort, TableSource };
 const DEFAULT_TARGET = 'stroke';
 const MIN_PATIENTS = 10;
 
-function checkEnoughPatients(groups: Int32Array, { cohort, data }: Design): void {
-  const [known] = outcomeViews(cohort);
+function checkEnoughPatients(groups: Int32Array, known: View, { data }: Design): void {
   const [without, withEvent] = groupsByOutcome(groups, known);
   if (Math.min(without, withEvent) >= MIN_PATIENTS) return;
   const [count, side] = withEvent <= without ? [withEvent, 'with'] : [without, 'without'];
@@ -37,54 +43,76 @@ function checkEnoughPatients(groups: Int32Array, { cohort, data }: Design): void
 
 /** A training table's cells, before any column has a meaning. */
 export function readTable(source: TableSource, settings: ReadingSettings, limits = tableLimits()): Promise<RawTable> {
-  return readRawTable(source, {
-    wanted: [settings.target ?? DEFAULT_TARGET],
-    limits,
-    decimal: settings.decimal,
-    unitOf: (name, found) => settingsOfColumn(settings, name).unit ?? found,
-  });
+  return readRawTable(source, { wanted: [settings.target ?? DEFAULT_TARGET], limits, settings });
+}
+
+/** Before `--site`, `--group` was the way to hold out whole sites. Their groups must not be counted as patients. */
+function takeGroupAsSite(roles: Roles, jury: Jury): Notice[] {
+  const { group, site } = roles;
+  if (!group || site || !holdsSites(group, jury)) return [];
+  roles.site = group;
+  roles.group = undefined;
+  return [sitesAsGroupsNotice(group.name)];
 }
 
 /** Types and audits the cells. The table loses its rows without an outcome. */
 export function cohortOf(table: RawTable, settings: ReadingSettings): ReadCohort {
-  const target = settings.target ?? DEFAULT_TARGET;
-  const targetColumn = findOutcomeColumn(table, target);
-  const choices = resolveChoices(table, settings, targetColumn);
-  const outcome = takeOutcome(table, targetColumn, {
+  const target = findOutcomeColumn(table, settings.target ?? DEFAULT_TARGET);
+  const choices = resolveChoices(table, settings, target);
+  const { roles } = choices;
+  const named = roles.group;
+  checkOutcomeRows(table, target);
+  const outcome = takeOutcome(table, target, {
     positive: settings.positive,
-    competing: choices.roles.time && settings.competing,
-    settings: settingsOfColumn(settings, target),
+    competing: roles.time && settings.competing,
+    settings: settingsOfColumn(settings, target.name),
   });
-  const design = readDesign(table, outcome, choices.roles, settings);
-  const rows = table.lines.length;
-  checkEnoughPatients(range(rows), design);
+  const jury = juryOf(table, outcome, roles);
+  const groupNotices = takeGroupAsSite(roles, jury);
+  const design = readDesign(table, outcome, roles, settings);
+  const views = outcomeViews(design.cohort);
+  checkEnoughPatients(range(table.lines.length), views[0], design);
 
-  const { predictors, excluded, patients, notices } = chooseColumns(table, design, choices, settings);
+  const candidates = candidatesOf(table, choices, settings);
+  const screening = screenColumns(candidates, jury, design.cohort.outcome, roles.group);
+  const { patients } = screening;
+  checkEnoughPatients(patients.groups.ids, views[0], design);
+  const unvouched = candidates.map(({ column }) => column).filter((column) => !choices.kept.has(column));
+  const times = findFollowUpColumns(unvouched, design.cohort.outcome, target.name, settings);
+  const grounds = { table, settings, choices, screening, views, times };
+  const fates = decideFates(grounds);
+  const copies = findCopies(predictorsOf(fates, target).map((predictor) => predictor.values));
+  const groups = withCopies(patients.groups, copies);
+  checkEnoughPatients(groups, views[0], design);
+
+  const { predictors, excluded, notices } = settleFates(fates, groups, grounds);
   const fields = predictors.map((predictor) => predictor.field);
   const columns = predictors.map((predictor) => predictor.values);
-  const copies = findCopies(columns);
-  const groups = joinGroups(rows, patients, copies);
-  checkEnoughPatients(groups, design);
-
-  const cohort: Cohort = { fields, columns, ...design.cohort, groups, ...readStrata(table, settings, fields) };
-  const kept = [...choices.kept].map((column) => column.name);
-  const guessed = excluded.filter(({ reason }) => reason === 'identifier').map(({ name }) => name);
+  const identifier = identifierAmong(excluded, screening);
+  const cohort: Cohort = {
+    fields,
+    columns,
+    groups,
+    ...design.cohort,
+    ...readStrata(table, settings, fields, groups),
+    ...hashIdentifiers(patients.column ?? identifier),
+  };
   const facts = {
     ...design.data,
-    group: patients?.column.name ?? null,
-    identifier:
-      chooseIdentifier(
-        excluded.map(({ name }) => name),
-        guessed,
-      ) ?? null,
-    excluded,
+    group: (named ?? patients.column)?.name ?? null,
+    identifier: identifier?.name ?? null,
+    excluded: excluded.map(({ column, reason }) => ({ name: column.name, reason })),
   };
+  const kept = [...choices.kept].map((column) => column.name);
   return summariseReading(cohort, facts, [
     ...table.notices,
     ...design.notices,
     ...notices,
-    ...groupNotices(table.lines, patients, copies),
-    ...auditCohort(cohort, { target: targetColumn.name, kept, copies }),
+    ...copyNotices(table.lines, copies),
+    ...patientNotices(patients),
+    ...groupNotices,
+    ...(roles.site ? [] : screening.sites.slice(0, 1).map(({ name }) => possibleSiteNotice(name))),
+    ...auditCohort(cohort, { target: target.name, kept, copies, times }),
   ]);
 }
 

@@ -81,11 +81,13 @@ describe('repeated patients', () => {
   });
 
   it.each(['hospital_id', 'study_id', 'doctorID', 'batch_id'])(
-    'are not made of one %s, unless --group says so',
+    'are not made of one %s, which --group takes for a site',
     async (name) => {
       const table = withColumns((_, row) => ({ [name]: row % 25 }));
       expect(groupCount(await read(table))).toBe(600);
-      expect(groupCount(await read(table, { group: name }))).toBe(25);
+      const grouped = await read(table, { group: name });
+      expect([groupCount(grouped), grouped.cohort.sites.names.length]).toEqual([600, 25]);
+      expect(warning(grouped, 'sites-as-groups').message).toContain(`--site ${name}`);
     },
   );
 });

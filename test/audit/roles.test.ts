@@ -151,6 +151,27 @@ describe('sites', () => {
   });
 });
 
+describe('dates', () => {
+  const dated = (dateOf) => withColumns((_, row) => ({ seen: dateOf(row) }));
+
+  it('are days from 1970, may have gaps, and are no predictor', async () => {
+    const result = await read(
+      dated((row) => (row === 2 ? '' : `${13 + (row % 9)}/01/1970`)),
+      { date: 'seen' },
+    );
+    expect([...result.cohort.dates.slice(0, 3)]).toEqual([12, 13, Number.NaN]);
+    expect([reasonFor(result, 'seen'), warning(result, 'missing-dates').columns]).toEqual(['date', ['seen']]);
+  });
+
+  it.each([
+    [(row) => `0${1 + (row % 9)}/0${1 + (row % 7)}/2020`, /two ways|one way/],
+    [() => '2020-01-31', /only one date/],
+    [(row) => (row % 3 ? '' : `2020-01-1${row % 7}`), /no date in 400 rows/],
+  ])('are refused where they cannot order the patients: %#', async (dateOf, cause) => {
+    expect(await refusal(read(dated(dateOf), { date: 'seen' }))).toMatch(cause);
+  });
+});
+
 describe('an existing score', () => {
   it('is no predictor, and may have gaps', async () => {
     const table = withColumns((_, row) => ({ chads: row === 1 ? '' : row % 7 }));

@@ -8,7 +8,7 @@ const order = shuffle([...patients.keys()], createRandom(1));
 
 describe('a number column', () => {
   it('counts a few accidents as missing, and gives their lines but not their text', async () => {
-    const accidents = { 3: 'see notes', 10: '#DIV/0!', 20: '12-Mar', 30: '<5', 40: 'inf' };
+    const accidents = { 3: 'see notes', 10: '#DIV/0!', 20: '12-Mar', 30: 'c.70', 40: 'inf' };
     const result = await read(withColumns(({ age }, row) => ({ age: accidents[row] ?? age })));
     expect(result.data.predictors).toContainEqual({ name: 'age', kind: 'number', missing: 5 });
     expect(warning(result, 'unreadable-cells').message).toMatch(/"age" has 5 cells.*lines 5, 12, 22, 32, 42/);
@@ -36,7 +36,10 @@ describe('a number column', () => {
       .slice(count)
       .map((patient) => Number(patient[name]))
       .filter(Boolean);
-    expect(fieldOf(result, name).seen).toEqual([Math.min(...rest), Math.max(...rest)]);
+    const [low, high] = fieldOf(result, name).seen;
+    const step = (Math.max(...rest) - Math.min(...rest)) / 20;
+    expect(Math.min(...rest) - low).toSatisfy((gap) => gap >= 0 && gap < step);
+    expect(high - Math.max(...rest)).toSatisfy((gap) => gap >= 0 && gap < step);
     expect([warning(result, 'wild-values').columns, columnOf(result, name)[0]]).toEqual([[name], used]);
   });
 });
@@ -78,7 +81,8 @@ describe('columns that are no predictors', () => {
     ['ref', (row) => 1000 + order[row], 'identifier'],
     ['barcode', (row) => `1234567890123456${1000 + row}`, 'identifier'],
     ['hospital_id', (row) => row % 7, 'identifier'],
-    ['diagnosis', (row) => `I${row % 150}`, 'too many levels'],
+    ['diagnosis', (row) => `I${row % 110}`, undefined],
+    ['next_of_kin_contact_name', (row) => ['Ames', 'Bell', 'Cole'][row % 3], 'name or contact details'],
     ['creatine_kinase', (row) => 20 + order[row] / 7, undefined],
     ['platelets', (row) => 150_000 + 433 * order[row], undefined],
     ['lipid', (row) => row % 40, undefined],

@@ -1,32 +1,42 @@
 import { range } from '../../core/numbers.ts';
 import type { Notice } from '../../results/summary.ts';
-import { counted, onLines, percent, quoted } from '../../text/messages.ts';
-import { tally } from '../hashing.ts';
+import { counted, onLines, percent, quoted, typed } from '../../text/messages.ts';
+import { type Tally, tally } from '../hashing.ts';
 import type { Copies } from './copies.ts';
 import type { Patients } from './patients.ts';
 import type { View } from './sample.ts';
 
-/** Numbers the sets of rows that a patient or a copy links, in order of first appearance. */
-export function joinGroups(rows: number, patients?: Patients, copies?: Copies): Int32Array {
-  const parents = range(rows);
-  if (!patients && !copies) return parents;
+/** Each row's group, numbered in order of first appearance, and each group's first row. */
+export type Groups = Pick<Tally, 'ids' | 'firsts'>;
+
+export function ungrouped(rows: number): Groups {
+  return { ids: range(rows), firsts: range(rows) };
+}
+
+/** Merges the groups that another grouping, of some of the rows, links. */
+export function joinGroups(groups: Groups, other: Groups & { rows: Int32Array }): Groups {
+  const parents = range(groups.firsts.length);
   const rootOf = (start: number): number => {
-    let row = start;
-    while (parents[row] !== row) {
-      parents[row] = parents[parents[row]];
-      row = parents[row];
+    let group = start;
+    while (parents[group] !== group) {
+      parents[group] = parents[parents[group]];
+      group = parents[group];
     }
-    return row;
+    return group;
   };
-  const link = (row: number, other: number): void => {
-    const root = rootOf(other);
-    parents[rootOf(row)] = root;
-  };
-  for (let row = 0; row < rows; row++) {
-    if (patients) link(row, patients.firsts[patients.ids[row]]);
-    if (copies) link(row, copies.originals[row]);
+  const { rows, ids, firsts } = other;
+  for (let at = 0; at < rows.length; at++) {
+    const root = rootOf(groups.ids[rows[firsts[ids[at]]]]);
+    parents[rootOf(groups.ids[rows[at]])] = root;
   }
-  return tally(range(rows).map(rootOf)).ids;
+  return tally(groups.ids.map(rootOf));
+}
+
+/** Each row's group, where copies go with their originals. */
+export function withCopies(groups: Groups, copies?: Copies): Int32Array {
+  if (!copies) return groups.ids;
+  const rows = range(groups.ids.length);
+  return joinGroups(groups, { rows, ids: copies.originals, firsts: rows }).ids;
 }
 
 /** How many groups have a row without the event, and how many have one with it. */
@@ -41,21 +51,23 @@ export function groupsByOutcome(groups: Int32Array, { rows, outcome }: View): [w
   return counts;
 }
 
-export function groupNotices(lines: Int32Array, patients?: Patients, copies?: Copies): Notice[] {
-  const notices: Notice[] = [];
-  if (copies) {
-    const copied = lines.filter((_, row) => copies.originals[row] !== row);
-    notices.push({
-      code: 'duplicate-rows',
-      message: `${counted(copies.count, 'row')} (${percent(copies.count / lines.length)}) ${copies.count === 1 ? 'is a copy of an earlier row' : 'are copies of earlier rows'} in every predictor, beyond what chance gives (${onLines(copied)}). A row and its copies are kept together, so that no model is tested on a row that it trained on. Remove them if they are not separate patients.`,
-    });
+export function copyNotices(lines: Int32Array, copies?: Copies): Notice[] {
+  if (!copies) return [];
+  const copied = lines.filter((_, row) => copies.originals[row] !== row);
+  const are = copies.count === 1 ? 'is a copy of an earlier row' : 'are copies of earlier rows';
+  const message = `${counted(copies.count, 'row')} (${percent(copies.count / lines.length)}) ${are} in every predictor, beyond what chance gives (${onLines(copied)}). A row and its copies are kept together, so that no model is tested on a row that it trained on. Remove them if they are not separate patients.`;
+  return [{ code: 'duplicate-rows', message }];
+}
+
+export function patientNotices({ groups, column, alikeIn }: Patients): Notice[] {
+  if (groups.firsts.length === groups.ids.length) return [];
+  const [rows, patients] = [counted(groups.ids.length, 'row'), counted(groups.firsts.length, 'patient')];
+  const kept = "Each patient's rows are kept together, in the folds and in the intervals.";
+  if (column) {
+    const message = `${quoted([column.name])} repeats: ${rows} come from ${patients}. ${kept} If another column identifies the patient, name it with --group; if this one is a predictor, use --keep ${typed(column.name)}.`;
+    return [{ code: 'repeated-patients', message, columns: [column.name] }];
   }
-  if (patients && patients.counts.length < lines.length) {
-    notices.push({
-      code: 'repeated-patients',
-      message: `${quoted([patients.column.name])} repeats: ${counted(lines.length, 'row')} come from ${counted(patients.counts.length, 'patient')}. Each patient's rows are kept together, in the folds and in the intervals. If another column identifies the patient, name it with --group.`,
-      columns: [patients.column.name],
-    });
-  }
-  return notices;
+  const names = alikeIn.map(({ name }) => name);
+  const message = `Rows are as alike in ${quoted(names, 5)} as one patient's are, so ${rows} were taken to come from ${patients}. ${kept} To be exact, add the patients' identifier to the table.`;
+  return [{ code: 'repeated-patients', message, columns: names }];
 }

@@ -1,87 +1,158 @@
-import { where } from '../../core/numbers.ts';
-import { isPatientName, isRecordName, isSiteName } from '../columns/names.ts';
-import { NUMBER, type RawColumn, UNLISTED } from '../columns/raw-column.ts';
-import { hashPair, hashText, type Tally, tally } from '../hashing.ts';
-import { isMissingWord, isNoneWord, isSpreadsheetError, wordKey } from '../words.ts';
-import { MOST_ROWS_OF_A_PATIENT } from './sample.ts';
+import { range } from '../../core/numbers.ts';
+import {
+  isDateName,
+  isLabelName,
+  isNumberName,
+  isPatientName,
+  isRowNumberName,
+  isTraitName,
+} from '../columns/names.ts';
+import type { RawColumn } from '../columns/raw-column.ts';
+import { type Evidence, type Jury, weigh } from './evidence.ts';
+import { type Groups, joinGroups, ungrouped } from './groups.ts';
+import { createKeyReader, type KeyReader, type Labels, labelsOf, meanSize } from './labels.ts';
+import { orderOf, pairsOf, sampleOf } from './likeness.ts';
+import { arePeople, CERTAIN, type Standing } from './people.ts';
+import { findRuns } from './runs.ts';
+import { isTooLong, shapeOf } from './shape.ts';
 
-/** The rows that share an identifier. */
-export interface Patients extends Tally {
+/** A column that may say whose row each is. */
+export interface Candidate {
   column: RawColumn;
+  standing: Standing;
 }
 
-/** Enough evidence, and little enough to try on each of 2,000 columns. */
-const MOST_PAIRS = 300;
-const MOST_COLUMNS_COMPARED = 40;
-const HEAD_ROWS = 2000;
-const LEAST_PAIRS = 10;
-/** What people type where the identifier is not known. */
-const PLACEHOLDER = /^(?:0|-1|-?9{3,})$/;
-const MOST_ROWS_OF_PLACEHOLDER = 10;
-
-/** Numbers the people in an identifier column. Each row with a blank identifier is a person apart. */
-export function findPatients(column: RawColumn): Patients {
-  const { codes, numbers, words } = column;
-  const ofWord = words.map((word) => {
-    const key = wordKey(word);
-    return isMissingWord(key) || isNoneWord(key) || isSpreadsheetError(key) ? Number.NaN : hashText(key);
-  });
-  const keys = numbers.map((number, row) => (codes[row] >= UNLISTED ? number : ofWord[codes[row]]));
-  const { ids, counts } = tally(keys);
-  const usual = keys.length / counts.length;
-  const isPlaceholder = (row: number): boolean =>
-    counts[ids[row]] > MOST_ROWS_OF_PLACEHOLDER * usual &&
-    (codes[row] === NUMBER ? PLACEHOLDER.test(String(keys[row])) : codes[row] === UNLISTED);
-  // No identifier is a negative fraction.
-  return { column, ...tally(keys.map((key, row) => (Number.isNaN(key) || isPlaceholder(row) ? -row - 0.123 : key))) };
+/** Which rows are one patient's. */
+export interface Patients {
+  groups: Groups;
+  /** The column that identifies them, where one repeats or the user named it. */
+  column?: RawColumn;
+  /** Every column that turned out to name patients or their visits. */
+  identifiers: RawColumn[];
+  /** Where no column identifies them: those in which their rows are alike. */
+  alikeIn: RawColumn[];
 }
 
-/**
- * Whether rows with one identifier nearly always agree in several columns in which other rows often differ, as one
- * person's sex and history do. Exact copies agree in everything, and so are no evidence.
- */
-function describesPeople({ ids, firsts }: Patients, columns: Float64Array[]): boolean {
-  const step = Math.ceil((ids.length - firsts.length) / MOST_PAIRS);
-  const first = (row: number): number => firsts[ids[row]];
-  const stranger = (row: number): number => hashPair(row, 0) % ids.length;
-  const repeats = where(ids.length, (row) => first(row) !== row).filter(
-    (row, at) => at % step === 0 && columns.some((column) => !Object.is(column[row], column[first(row)])),
+/** A way to read a candidate. An identifier may be written only on a patient's first row, as merged cells are saved. */
+interface Reading extends Candidate {
+  keyOf: KeyReader;
+  isFilledDown: boolean;
+}
+
+interface Finding extends Reading {
+  evidence: Evidence;
+  isHandedOut: boolean;
+  /** If not, it is a measurement that each patient keeps. Rows are grouped by it, and it stays a predictor. */
+  isIdentifier: boolean;
+}
+
+const MIN_GROUPS = 5;
+/** A sample that repeats this well says enough of the whole table. */
+const MIN_MEAN_SIZE_OF_SAMPLE = 10;
+const MAX_MEAN_SIZE_OF_UNIQUE = 1.1;
+const MIN_NUMBERS_FOR_SURE_SHAPE = 150;
+const MIN_SHARE_BLANK_BELOW = 0.1;
+
+function looksHandedOut({ column, numbers }: Labels): boolean {
+  if (numbers.length === 0 || isPatientName(column.name) || isLabelName(column.name)) return true;
+  const shape = shapeOf(numbers);
+  if (!shape) return false;
+  return isTooLong(shape) || shape.isRising || (shape.isFlat && (shape.startsRound || shape.digits >= 4));
+}
+
+function filledDown({ codes }: RawColumn, keyOf: KeyReader): KeyReader {
+  const keys = new Float64Array(codes.length);
+  for (let row = 0; row < keys.length; row++) keys[row] = Number.isNaN(keyOf(row)) ? keys[row - 1] : keyOf(row);
+  return (row) => keys[row];
+}
+
+function readingsOf(candidate: Candidate, sample: Int32Array): Reading[] {
+  const { column, standing } = candidate;
+  if (isTraitName(column.name) || isDateName(column.name) || isRowNumberName(column.name)) return [];
+  const keyOf = createKeyReader(column);
+  const labels = labelsOf(column, sample, keyOf);
+  const isHandedOut = looksHandedOut(labels);
+  if (labels.counts.length < MIN_GROUPS || !(isHandedOut || labels.numbers.every(Number.isInteger))) return [];
+  const asWritten = { column, standing, keyOf, isFilledDown: false };
+  const hasBlanks = labels.rows.length <= (1 - MIN_SHARE_BLANK_BELOW) * sample.length;
+  if (!isHandedOut || !hasBlanks || meanSize(labels) > MAX_MEAN_SIZE_OF_UNIQUE) return [asWritten];
+  return [asWritten, { column, standing: 'open', keyOf: filledDown(column, keyOf), isFilledDown: true }];
+}
+
+function examine(reading: Reading, rows: Int32Array, sample: Int32Array, jury: Jury): Finding | undefined {
+  const { column, standing, keyOf, isFilledDown } = reading;
+  const sampled = labelsOf(column, sample, keyOf);
+  const isEnough = sample.length === rows.length || meanSize(sampled) >= MIN_MEAN_SIZE_OF_SAMPLE;
+  const labels = isEnough ? sampled : labelsOf(column, rows, keyOf);
+  const groups = labels.counts.length;
+  if (groups < MIN_GROUPS || groups === labels.rows.length) return undefined;
+  const size = meanSize(labels) * (isEnough ? rows.length / sample.length : 1);
+  const evidence = weigh(pairsOf(labels.rows, labels, isFilledDown ? range(groups) : orderOf(labels)), jury, column);
+  const isHandedOut = isFilledDown || looksHandedOut(labels);
+  // A name does not say whether a blank means "as above" or "not known".
+  const name = isFilledDown ? '' : column.name;
+  if (!(isHandedOut && evidence.areCopies) && !arePeople({ name, standing, groups, size }, evidence)) return undefined;
+  // Strangers share a measurement too, so the rows of one value are never all alike.
+  const isIdentifier = isHandedOut || evidence.alike.filter(({ value }) => value >= CERTAIN).length >= 2;
+  return isIdentifier || evidence.alike.length >= 2 ? { ...reading, evidence, isHandedOut, isIdentifier } : undefined;
+}
+
+function byPromise(first: Finding, second: Finding): number {
+  const [a, b] = [first, second].map(({ isIdentifier, isHandedOut, evidence, column: { name } }) =>
+    [isIdentifier, isPatientName(name), isLabelName(name) || isNumberName(name), isHandedOut, evidence.total].map(
+      Number,
+    ),
   );
-  if (repeats.length < LEAST_PAIRS) return false;
-  const agreement = (column: Float64Array, partner: (row: number) => number): number =>
-    repeats.filter((row) => Object.is(column[row], column[partner(row)])).length / repeats.length;
-  const varied = columns.slice(0, MOST_COLUMNS_COMPARED).filter((column) => agreement(column, stranger) < 0.75);
-  const stable = varied.filter((column) => agreement(column, first) >= 0.95);
-  return stable.length >= Math.max(2, 0.3 * varied.length);
+  return b.map((value, at) => value - a[at]).find(Boolean) ?? 0;
 }
 
-/** Whole numbers with many different values, which may be an identifier under an unknown name. */
-export function couldIdentify(values: Float64Array): boolean {
-  const head = values.subarray(0, HEAD_ROWS).filter((value) => !Number.isNaN(value));
-  return head.every(Number.isInteger) && tally(head).counts.length >= Math.max(30, head.length / 12);
+function findAmong(readings: Reading[], rows: Int32Array, jury: Jury): Finding[] {
+  const sample = sampleOf(rows);
+  return readings.flatMap((reading) => examine(reading, rows, sample, jury) ?? []).sort(byPromise);
 }
 
 /**
- * The column that repeats because patients do. A name such as `patient_id` is enough. Any other identifier must have
- * small groups that look like one person each; a hospital's patients do not.
+ * The likeliest column is taken first, and the rest are judged again on one row of each of its groups: a patient's
+ * number still links admissions then, and a patient's weight links nobody.
  */
-export function findRepeatedPatients(
-  candidates: RawColumn[],
-  predictors: Map<RawColumn, Float64Array>,
-): Patients | undefined {
-  const columns = [...predictors.values()];
-  let best: { patients: Patients; isNamed: boolean } | undefined;
-  for (const column of candidates.filter(({ name }) => !isSiteName(name))) {
-    const patients = findPatients(column);
-    const [rows, people] = [patients.ids.length, patients.counts.length];
-    if (people === rows || people === 1) continue;
-    const hasSmallGroups = rows <= MOST_ROWS_OF_A_PATIENT * people;
-    const isNamed = isPatientName(column.name) && (hasSmallGroups || !isRecordName(column.name));
-    const own = predictors.get(column);
-    const others = columns.filter((values) => values !== own);
-    if (!isNamed && !(hasSmallGroups && describesPeople(patients, others))) continue;
-    const isBetter = !best || (isNamed === best.isNamed ? people < best.patients.counts.length : isNamed);
-    if (isBetter) best = { patients, isNamed };
+function groupByFindings(findings: Finding[], rows: Int32Array, jury: Jury): Patients {
+  const patients: Patients = { groups: ungrouped(rows.length), identifiers: [], alikeIn: [] };
+  let [best, ...others] = findings;
+  while (best) {
+    patients.groups = joinGroups(patients.groups, labelsOf(best.column, rows, best.keyOf));
+    if (best.isIdentifier) {
+      patients.column = best.column;
+      patients.identifiers.push(best.column);
+    } else patients.alikeIn = [best.column, ...best.evidence.alike.flatMap(({ witness }) => witness.column ?? [])];
+    [best, ...others] = findAmong(others, patients.groups.firsts, jury).filter(({ isIdentifier }) => isIdentifier);
   }
-  return best?.patients;
+  return patients;
+}
+
+/** Whether a column is a second identifier, of the patient or of the visit. */
+function isAlias({ column, keyOf, isHandedOut }: Finding, { firsts }: Groups): boolean {
+  const labels = labelsOf(column, firsts, keyOf);
+  const isShapeSure = labels.numbers.length === 0 || labels.numbers.length >= MIN_NUMBERS_FOR_SURE_SHAPE;
+  return isHandedOut && isShapeSure && meanSize(labels) <= MAX_MEAN_SIZE_OF_UNIQUE;
+}
+
+/** Finds repeated patients by the likeness of their rows, unless the user has `named` their identifier. */
+export function findPatients(candidates: Candidate[], count: number, jury: Jury, named?: RawColumn): Patients {
+  const rows = range(count);
+  const sample = sampleOf(rows);
+  const findings = findAmong(
+    candidates.flatMap((candidate) => readingsOf(candidate, sample)),
+    rows,
+    jury,
+  );
+  const patients: Patients = named
+    ? { groups: joinGroups(ungrouped(count), labelsOf(named, rows)), column: named, identifiers: [], alikeIn: [] }
+    : groupByFindings(findings, rows, jury);
+  const runs = named ? undefined : findRuns(patients.groups.firsts, jury);
+  if (runs) {
+    patients.groups = joinGroups(patients.groups, runs);
+    patients.alikeIn = runs.alikeIn;
+  }
+  const aliases = findings.filter((finding) => isAlias(finding, patients.groups));
+  return { ...patients, identifiers: [...patients.identifiers, ...aliases.map(({ column }) => column)] };
 }

@@ -1,9 +1,10 @@
 import type { Notice } from '../../results/summary.ts';
 import { quoted, typed } from '../../text/messages.ts';
+import { leaveOut } from '../questions.ts';
 import type { Suspect } from './sample.ts';
 
 /** With fewer rows on a side, or in the average level, chance alone can separate the outcomes. */
-const LEAST_ROWS = 10;
+const MIN_ROWS = 10;
 
 /** Whether the values, where there are any, or their absence tell every row's outcome. */
 export function predictsPerfectly({ field, values }: Suspect, outcome: Uint8Array): boolean {
@@ -21,9 +22,9 @@ export function predictsPerfectly({ field, values }: Suspect, outcome: Uint8Arra
   }
   if (filled[0] === 0) return filled[1] === events;
   if (filled[1] === 0) return filled[0] === values.length - events;
-  if (Math.min(...filled) < LEAST_ROWS) return false;
+  if (Math.min(...filled) < MIN_ROWS) return false;
   if (field.kind === 'number') return highs[0] < lows[1] || highs[1] < lows[0];
-  return !outcomesOfLevel.includes(0b11) && filled[0] + filled[1] >= LEAST_ROWS * outcomesOfLevel.length;
+  return !outcomesOfLevel.includes(0b11) && filled[0] + filled[1] >= MIN_ROWS * outcomesOfLevel.length;
 }
 
 export function perfectProxyNotice(name: string): Notice {
@@ -31,5 +32,6 @@ export function perfectProxyNotice(name: string): Notice {
     code: 'outcome-proxy',
     message: `${quoted([name])} tells every patient's outcome without error, so it is a copy of the outcome or was recorded after it. It was left out; --ignore ${typed(name)} silences this warning.`,
     columns: [name],
+    answers: [leaveOut(name)],
   };
 }

@@ -3,11 +3,12 @@ import { auc } from '../../core/metrics.ts';
 import { sum, take } from '../../core/numbers.ts';
 import type { Notice } from '../../results/summary.ts';
 import { percent, quoted, typed } from '../../text/messages.ts';
-import { nameWords } from '../columns/names.ts';
+import { isEarlierName, nameWords } from '../columns/names.ts';
 import { tally } from '../hashing.ts';
 import { leaveOut, useAsPredictor } from '../questions.ts';
 import { aucError, DECISIVE_G, gStatistic, type Split, shareInside, splitBy } from './association.ts';
 import { inView, type Suspect, sampleByOutcome, type View } from './sample.ts';
+import { type FollowUpColumn, withTimeOffer } from './time.ts';
 
 /** Age alone reaches 0.84 for stroke, and few measurements made before an event do better. */
 const SUSPECT_AUC = 0.9;
@@ -15,22 +16,11 @@ const ORDINARY_AUC = 0.85;
 /** For a column whose name already points to the outcome. */
 const SUSPECT_AUC_WITH_NAME = 0.72;
 const AUC_SAMPLE = 5000;
-const LEAST_ROWS = 10;
+const MIN_ROWS = 10;
 
-const PERIOD = '(?:time|days?|weeks?|months?|mos|years?|yrs?)';
-const ENDPOINT = '(?:event|death|outcome|censor\\w*|relapse|recurrence|progression|failure|last \\w+)';
-const FOLLOW_UP = new RegExp(
-  [
-    '^(?:[a-z]?time|tte|fu|fup|lenfol|py|pyrs|person ?(?:time|years))$',
-    'follow ?up',
-    `(?:^| )(?:fu|fup|surv|survival|os|pfs|dfs|rfs|efs|event|censor\\w*|obs|observation) ?${PERIOD}(?: |$)`,
-    `(?:^| )${PERIOD} ?(?:to|until|2) ?${ENDPOINT}|${PERIOD} (?:at risk|survived|followed|observed)`,
-  ].join('|'),
-);
 const DURATION = /(?:^| )(?:days|months|duration|los|length of stay)(?: |$)|time(?: |$)/;
 const AFTERWARDS =
   /(?:^| )(?:discharge\w*|death|died|dead|mortality|outcome|event|cause|mace|composite|endpoint|after)(?: |$)/;
-const BEFOREHAND = /(?:^| )(?:prior|previous|prev|past|history|hx|family|baseline|risk|score|age|onset)(?: |$)/;
 
 /** Each level's event rate in the other half of the rows, since its own rows would flatter a column with many levels. */
 function levelScores(values: Float64Array, outcome: Uint8Array, levels: number): Float64Array {
@@ -48,7 +38,7 @@ function levelScores(values: Float64Array, outcome: Uint8Array, levels: number):
 /** The column's AUC on the rows that have a value, and its standard error. */
 function discrimination(field: Field, values: Float64Array, sample: Int32Array[]): { area: number; error: number } {
   const [others, events] = sample.map((rows) => take(values, rows).filter((value) => !Number.isNaN(value)));
-  if (Math.min(others.length, events.length) < LEAST_ROWS) return { area: 0.5, error: 0.5 };
+  if (Math.min(others.length, events.length) < MIN_ROWS) return { area: 0.5, error: 0.5 };
   const outcome = new Uint8Array(others.length + events.length).fill(1, others.length);
   const filled = new Float64Array(outcome.length);
   filled.set(others);
@@ -110,50 +100,56 @@ function patternDoubt({ field, values }: Suspect, outcome: Uint8Array, rarer: nu
   );
 }
 
-function strengthDoubt({ field, values }: Suspect, sample: Int32Array[], target: string): string | undefined {
+function strengthDoubt(
+  { field, values }: Suspect,
+  sample: Int32Array[],
+  target: string,
+  isTime: boolean,
+): string | undefined {
   const { area, error } = discrimination(field, values, sample);
   const strength = field.kind === 'category' && field.levels.length > 2 ? area : Math.max(area, 1 - area);
   const alone = `predicts the outcome alone with an AUC of ${strength.toFixed(2)}`;
   const [name, outcomeName] = [field.name, target].map(nameWords);
   const isStrong = (least: number, ordinary: number): boolean =>
     strength >= least && strength - 1.64 * error >= ordinary;
-  if (!BEFOREHAND.test(name)) {
+  if (isTime) return `looks like a follow-up time, which the event cuts short, and ${alone}`;
+  if (!isEarlierName(field.name) && isStrong(SUSPECT_AUC_WITH_NAME, 0.6)) {
+    const isShorter = field.kind === 'number' && area < 0.5 && DURATION.test(name);
+    if (isShorter) return `is shorter with the event, like a follow-up time, and ${alone}`;
     const namesOutcome = ` ${name} `.includes(` ${outcomeName} `);
-    const isTime = field.kind === 'number' && (FOLLOW_UP.test(name) || (namesOutcome && DURATION.test(name)));
-    if (isTime) return `is named like a follow-up time, which the event cuts short, and ${alone}`;
-    if (isStrong(SUSPECT_AUC_WITH_NAME, 0.6)) {
-      if (field.kind === 'number' && area < 0.5 && DURATION.test(name))
-        return `is shorter with the event, like a follow-up time, and ${alone}`;
-      if (namesOutcome || AFTERWARDS.test(name)) return `is named like a part of the outcome, and ${alone}`;
-    }
+    if (namesOutcome || AFTERWARDS.test(name)) return `is named like a part of the outcome, and ${alone}`;
   }
   return isStrong(SUSPECT_AUC, ORDINARY_AUC) ? `${alone}, which few measurements made before an event do` : undefined;
 }
 
 /** Names a column that may give the outcome away. No cut-off can be sure, so a person decides. */
-export function createProxyFinder(views: View[], target: string): (suspect: Suspect) => Notice[] {
+export function createProxyFinder(
+  views: View[],
+  target: string,
+  times: FollowUpColumn[],
+): (suspect: Suspect) => Notice[] {
   const tests = views.map((view, index) => {
     const { outcome } = view;
     const rarer = Number(2 * sum(outcome) <= outcome.length);
     // Age alone may well tell who will die of something else, so strength is judged at the horizon only.
     const sample = index === 0 ? sampleByOutcome(outcome, AUC_SAMPLE) : undefined;
-    return (suspect: Suspect): string | undefined => {
+    return (suspect: Suspect, isTime: boolean): string | undefined => {
       const seen = inView(suspect, view);
-      return (sample && strengthDoubt(seen, sample, target)) ?? patternDoubt(seen, outcome, rarer);
+      return (sample && strengthDoubt(seen, sample, target, isTime)) ?? patternDoubt(seen, outcome, rarer);
     };
   });
   return (suspect) => {
-    const doubt = tests.map((test) => test(suspect)).find(Boolean);
-    if (!doubt) return [];
     const { name } = suspect.field;
-    return [
-      {
-        code: 'outcome-proxy',
-        message: `${quoted([name])} ${doubt}. If it is known when the prediction is made, use --keep ${typed(name)}; if not, --ignore ${typed(name)}. Until then no model that uses it is served.`,
-        columns: [name],
-        question: `Is ${quoted([name])} known when the prediction is made?`,
-        answers: [useAsPredictor(name, 'Yes, use it'), leaveOut(name, 'No, leave it out')],
-      },
-    ];
+    const time = times.find((column) => column.name === name);
+    const doubt = tests.map((test) => test(suspect, Boolean(time))).find(Boolean);
+    if (!doubt) return [];
+    const notice = {
+      code: 'outcome-proxy',
+      message: `${quoted([name])} ${doubt}. If it is known when the prediction is made, use --keep ${typed(name)}; if not, --ignore ${typed(name)}. Until then no model that uses it is served.`,
+      columns: [name],
+      question: `Is ${quoted([name])} known when the prediction is made?`,
+      answers: [useAsPredictor(name, 'Yes, use it'), leaveOut(name, 'No, leave it out')],
+    };
+    return [withTimeOffer(notice, time)];
   };
 }

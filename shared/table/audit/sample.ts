@@ -36,9 +36,6 @@ export function inView({ field, values }: Suspect, { rows }: View): Suspect {
   return { field, values: rows.length === values.length ? values : take(values, rows) };
 }
 
-/** Groups larger than this are hospitals or families, whose rows are still separate people. */
-export const MOST_ROWS_OF_A_PATIENT = 20;
-
 /** One row per patient and outcome, so that repeats do not pass for evidence. */
 export function independentView(view: View, groups: Int32Array): View {
   const { rows, outcome } = view;
@@ -49,7 +46,6 @@ export function independentView(view: View, groups: Int32Array): View {
     seen[slot] = 1;
     return isNew;
   });
-  if (firsts.length * MOST_ROWS_OF_A_PATIENT < rows.length) return view;
   return { rows: take(rows, firsts), outcome: take(outcome, firsts) };
 }
 

@@ -1,142 +1,149 @@
 import { InputError } from '../../core/errors.ts';
 import type { Notice } from '../../results/summary.ts';
 import { listed, quoted } from '../../text/messages.ts';
-import { couldIdentify, findPatients, findRepeatedPatients, type Patients } from '../audit/patients.ts';
+import type { Identity } from '../audit/identifiers.ts';
+import type { Candidate } from '../audit/patients.ts';
 import { perfectProxyNotice, predictsPerfectly } from '../audit/perfect.ts';
-import { inView, outcomeViews } from '../audit/sample.ts';
+import { inView, type View } from '../audit/sample.ts';
+import type { Screening } from '../audit/screen.ts';
+import { type FollowUpColumn, withTimeOffer } from '../audit/time.ts';
 import { type ReadingSettings, settingsOfColumn } from '../settings.ts';
-import type { Exclusion } from './kinds.ts';
-import { isIdentifierName } from './names.ts';
+import type { Choices } from './choices.ts';
+import { type Exclusion, guessExclusion } from './kinds.ts';
+import { isSiteName } from './names.ts';
 import { type Predictor, readPredictor } from './predictor.ts';
+import { profileColumn } from './profile.ts';
+import { concealRareLevels } from './rare-levels.ts';
 import type { RawColumn } from './raw-column.ts';
-import { type RawTable, requireColumn } from './raw-table.ts';
-import { type Design, ROLE_NAMES, type Role, type Roles, resolveRoles, roleOf } from './roles.ts';
+import type { RawTable } from './raw-table.ts';
+import { ROLE_NAMES, type Role, roleOf } from './roles.ts';
 
-export type Reason = Exclusion | (typeof ROLE_NAMES)[Role];
+export type Reason =
+  Exclusion | Identity | 'ignored' | 'not listed in predictors' | 'gives the outcome away' | (typeof ROLE_NAMES)[Role];
 
-/** The columns that the settings name. */
-export interface Choices {
-  ignored: Set<RawColumn>;
-  kept: Set<RawColumn>;
-  pinned?: Set<RawColumn>;
-  target: RawColumn;
-  roles: Roles;
+/** All that the fate of a column hangs on. */
+export interface Grounds {
+  table: RawTable;
+  settings: ReadingSettings;
+  choices: Choices;
+  screening: Screening;
+  views: View[];
+  times: FollowUpColumn[];
 }
 
-/** A name that the file lacks is an error: a mistyped `ignore` would let a leak through. */
-export function resolveChoices(table: RawTable, settings: ReadingSettings, target: RawColumn): Choices {
-  const resolve = (names: string[], role: string): Set<RawColumn> =>
-    new Set(names.map((name) => requireColumn(table, name, role)));
-  resolve(Object.keys(settings.columns), 'The "columns" setting');
-  const choices = {
-    ignored: resolve(settings.ignore, '--ignore'),
-    kept: resolve(settings.keep, '--keep'),
-    pinned: settings.predictors && resolve(settings.predictors, 'The "predictors" setting'),
-    target,
-    roles: resolveRoles(table, settings, target),
-  };
-  const both = [...choices.kept].filter((column) => choices.ignored.has(column)).map((column) => column.name);
-  if (both.length > 0) throw new InputError(`${quoted(both)} is both kept and ignored. Take it out of one of the two.`);
-  if (choices.pinned?.has(target)) {
-    throw new InputError(
-      `${quoted([target.name])} is the outcome, so it cannot be a predictor. Take it out of "predictors".`,
-    );
-  }
-  for (const role of ['time', 'site', 'date'] as const) {
-    const column = choices.roles[role];
-    if (!column || !choices.kept.has(column)) continue;
-    throw new InputError(
-      `${quoted([column.name])} is given as --${role}, so it cannot be a predictor. Take it out of --keep.`,
-    );
-  }
-  return choices;
-}
-
-/** Makes a predictor of a column, or says why it is left out. */
-function chooseColumn(
-  column: RawColumn,
-  table: RawTable,
-  choices: Choices,
-  settings: ReadingSettings,
-): Predictor | Reason {
-  const { ignored, kept, pinned, roles } = choices;
-  const wanted = kept.has(column) || Boolean(pinned?.has(column));
-  const role = roleOf(column, roles);
-  const mayPredict = wanted && (role === 'group' || role === 'baseline');
-  if (role && !mayPredict) return ROLE_NAMES[role];
-  if (ignored.has(column)) return 'ignored';
-  if (pinned && !pinned.has(column)) return 'not listed in predictors';
-  return readPredictor(column, table.lines, settingsOfColumn(settings, column.name), wanted);
-}
+type Fates = { column: RawColumn; fate: Predictor | Reason }[];
 
 export interface Chosen {
   predictors: Predictor[];
-  excluded: { name: string; reason: Reason }[];
-  patients?: Patients;
+  excluded: { column: RawColumn; reason: Reason }[];
   notices: Notice[];
 }
 
-const MAY_IDENTIFY: Reason[] = [
-  'identifier',
-  'name or contact details',
-  'free text',
-  'too many levels',
-  'ignored',
-  'not listed in predictors',
-];
+const KEPT_ON_REQUEST: Reason[] = ['identifier', 'row number', 'no name', 'form status', 'gives the outcome away'];
 
-type Fates = Map<RawColumn, Predictor | Reason>;
+function isWanted(column: RawColumn, { kept, pinned }: Choices): boolean {
+  return kept.has(column) || Boolean(pinned?.has(column));
+}
 
-/** Finds the column that repeats because patients do, and marks it as an identifier, whatever it was taken for. */
-function takeRepeatedPatients(fates: Fates, { kept, pinned, roles }: Choices): Patients | undefined {
-  const values = new Map(
-    [...fates].flatMap(([column, fate]) => (typeof fate === 'string' ? [] : [[column, fate.values] as const])),
+/** Whether the settings ask for the column by name, or say how it is to be read. */
+function isVouched(column: RawColumn, choices: Choices, settings: ReadingSettings): boolean {
+  const { kind, range, levels } = settingsOfColumn(settings, column.name);
+  return isWanted(column, choices) || Boolean(kind ?? range ?? levels);
+}
+
+/** Why the settings leave a column out, if they do. */
+function settledReason(column: RawColumn, choices: Choices): Reason | undefined {
+  const role = roleOf(column, choices.roles);
+  const mayPredict = isWanted(column, choices) && (role === 'group' || role === 'baseline');
+  if (role && !mayPredict) return ROLE_NAMES[role];
+  if (choices.ignored.has(column)) return 'ignored';
+  return choices.pinned?.has(column) === false ? 'not listed in predictors' : undefined;
+}
+
+/** The columns that have no role. */
+export function candidatesOf(table: RawTable, choices: Choices, settings: ReadingSettings): Candidate[] {
+  return table.columns
+    .filter((column) => column !== choices.target && !roleOf(column, choices.roles))
+    .map((column) => {
+      if (settledReason(column, choices)) return { column, standing: 'spare' };
+      return { column, standing: isVouched(column, choices, settings) ? 'vouched' : 'open' };
+    });
+}
+
+/** Why a column's values, or their order, mean nothing for a new patient. */
+function screenedReason(column: RawColumn, { identities, codes, sites, patients }: Screening): Reason | undefined {
+  const identity = identities.get(column);
+  if (identity && patients.identifiers.includes(column)) return identity;
+  if (!identity && !codes.has(column)) return undefined;
+  // 20200131 is as long as a record number, and repeats as a code does.
+  const guess = guessExclusion(column, profileColumn(column));
+  if (guess === 'date' || guess === 'no name') return guess;
+  return identity ?? (sites.includes(column) && isSiteName(column.name) ? 'identifier' : undefined);
+}
+
+/** Makes a predictor of a column, or says why it is left out. */
+function fateOf(column: RawColumn, { table, settings, choices, screening, views }: Grounds): Predictor | Reason {
+  const reason =
+    settledReason(column, choices) ??
+    (isVouched(column, choices, settings) ? undefined : screenedReason(column, screening));
+  if (reason) return reason;
+  const given = settingsOfColumn(settings, column.name);
+  const isCode = screening.codes.has(column) && !given.kind && !given.range;
+  const read = readPredictor(
+    column,
+    table.lines,
+    isCode ? { ...given, kind: 'category' } : given,
+    isWanted(column, choices),
   );
-  const isVouched = (column: RawColumn): boolean => kept.has(column) || Boolean(pinned?.has(column));
-  const candidates = [...fates].filter(([column, fate]) => {
-    if (roleOf(column, roles)) return false;
-    if (isIdentifierName(column.name)) return true;
-    if (typeof fate === 'string') return MAY_IDENTIFY.includes(fate);
-    return !isVouched(column) && couldIdentify(fate.values);
-  });
-  const patients = findRepeatedPatients(
-    candidates.map(([column]) => column),
-    values,
-  );
-  if (patients && !isVouched(patients.column) && fates.get(patients.column) !== 'ignored')
-    fates.set(patients.column, 'identifier');
-  return patients;
+  if (typeof read === 'string' || choices.kept.has(column)) return read;
+  return views.some((view) => predictsPerfectly(inView(read, view), view.outcome)) ? 'gives the outcome away' : read;
+}
+
+function exclusionNotices(column: RawColumn, reason: Reason, { choices, times }: Grounds): Notice[] {
+  const { name } = column;
+  if (reason === 'gives the outcome away') {
+    const time = times.find((other) => other.name === name);
+    return [withTimeOffer(perfectProxyNotice(name), time)];
+  }
+  if (!choices.pinned?.has(column) || settledReason(column, choices)) return [];
+  const message = `${quoted([name])} is listed in "predictors", but was left out (${reason}). Check the export.`;
+  return [{ code: 'unusable-column', message, columns: [name] }];
 }
 
 /** Decides the fate of every column but the outcome. */
-export function chooseColumns(table: RawTable, design: Design, choices: Choices, settings: ReadingSettings): Chosen {
-  const others = table.columns.filter((column) => column !== choices.target);
-  const fates: Fates = new Map(others.map((column) => [column, chooseColumn(column, table, choices, settings)]));
-  const { group } = choices.roles;
-  const views = outcomeViews(design.cohort);
-  const patients = group ? findPatients(group) : takeRepeatedPatients(fates, choices);
-  const { predictors, excluded, notices }: Chosen = { predictors: [], excluded: [], notices: [] };
-  for (const [column, fate] of fates) {
-    const { name } = column;
-    if (typeof fate === 'string') {
-      excluded.push({ name, reason: fate });
-      if (choices.pinned?.has(column) && fate !== 'ignored') notices.push(unusableNotice(name, fate));
-    } else if (!choices.kept.has(column) && views.some((view) => predictsPerfectly(inView(fate, view), view.outcome))) {
-      excluded.push({ name, reason: 'gives the outcome away' });
-      notices.push(perfectProxyNotice(name));
-    } else {
-      predictors.push(fate);
-      notices.push(...fate.notices);
-    }
-  }
-  if (predictors.length > 0) return { predictors, excluded, patients, notices };
-  const reasons = listed(excluded.map(({ name, reason }) => `${quoted([name])} (${reason})`));
+export function decideFates(grounds: Grounds): Fates {
+  const others = grounds.table.columns.filter((column) => column !== grounds.choices.target);
+  return others.map((column) => ({ column, fate: fateOf(column, grounds) }));
+}
+
+function excludedOf(fates: Fates): Chosen['excluded'] {
+  return fates.flatMap(({ column, fate }) => (typeof fate === 'string' ? { column, reason: fate } : []));
+}
+
+/** The predictors, of which there must be one. */
+export function predictorsOf(fates: Fates, target: RawColumn): Predictor[] {
+  const predictors = fates.flatMap(({ fate }) => (typeof fate === 'string' ? [] : fate));
+  if (predictors.length > 0) return predictors;
+  const excluded = excludedOf(fates);
+  const reasons = listed(excluded.map(({ column, reason }) => `${quoted([column.name])} (${reason})`));
+  const mayBeKept = excluded.some(({ reason }) => KEPT_ON_REQUEST.includes(reason));
   throw new InputError(
-    `No column is left to predict ${quoted([choices.target.name])} from${reasons && `: ${reasons}`}. Add predictors, or use --keep.`,
+    `No column is left to predict ${quoted([target.name])} from${reasons && `: ${reasons}`}. Add predictors${mayBeKept ? ', or use --keep' : ''}.`,
   );
 }
 
-function unusableNotice(name: string, reason: Reason): Notice {
-  const message = `${quoted([name])} is listed in "predictors", but was left out (${reason}). Check the export.`;
-  return { code: 'unusable-column', message, columns: [name] };
+/** Once it is known which rows are one patient's, texts that too few patients share are concealed. */
+export function settleFates(open: Fates, groups: Int32Array, grounds: Grounds): Chosen {
+  const { choices } = grounds;
+  const fates = open.map(({ column, fate }) => ({
+    column,
+    fate: typeof fate === 'string' ? fate : concealRareLevels(fate, groups, isWanted(column, choices)),
+  }));
+  return {
+    predictors: predictorsOf(fates, choices.target),
+    excluded: excludedOf(fates),
+    notices: fates.flatMap(({ column, fate }) =>
+      typeof fate === 'string' ? exclusionNotices(column, fate, grounds) : fate.notices,
+    ),
+  };
 }

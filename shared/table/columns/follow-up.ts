@@ -5,8 +5,8 @@ import type { DataSummary } from '../../results/summary.ts';
 import { counted, onLines, quoted } from '../../text/messages.ts';
 import { OpenQuestion } from '../questions.ts';
 import type { ColumnSettings, ReadingSettings } from '../settings.ts';
-import { readByField } from './predictor.ts';
 import type { RawColumn } from './raw-column.ts';
+import { readByField } from './read-by-field.ts';
 
 /** Those still observed at the horizon stand for all who were lost. They must be this share, within these counts. */
 const MIN_SHARE_OBSERVED = 0.02;

@@ -4,30 +4,17 @@ import { isMany } from '../limits.ts';
 import { AMBIGUOUS_NUMERAL } from '../numerals.ts';
 import { isMeasurement } from '../qualifiers.ts';
 import { isNoAnswer, isSpreadsheetError } from '../words.ts';
-import { isDateName, isIdentifierName, isPersonalName, isRowNumberName } from './names.ts';
+import { isDateName } from './names.ts';
 import { type Level, levelsOf, MAX_LEVELS, type Profile, totalCount } from './profile.ts';
 import { NUMBER, type RawColumn } from './raw-column.ts';
 import { FORM_STATUS, UNNAMED } from './raw-table.ts';
 import { distinctValues, MIN_MEASURED_VALUES, sortedValues } from './sorted.ts';
 
 export type Exclusion =
-  | 'ignored'
-  | 'not listed in predictors'
-  | 'no name'
-  | 'empty'
-  | 'constant'
-  | 'row number'
-  | 'identifier'
-  | 'name or contact details'
-  | 'date'
-  | 'form status'
-  | 'free text'
-  | 'too many levels'
-  | 'gives the outcome away';
+  'no name' | 'empty' | 'constant' | 'identifier' | 'date' | 'form status' | 'free text' | 'too many levels';
 
 /** With more distinct numbers than this, a column is a measurement, whatever text is among them. */
 const MAX_NUMBERED_LEVELS = MIN_MEASURED_VALUES - 1;
-const MIN_ROWS_FOR_A_PATTERN = 20;
 const MIN_ROWS_WITH_ZEROS = 3;
 const FORM_STATES = ['complete', 'incomplete', 'unverified'];
 const COMPACT_DATE = /^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])$/;
@@ -80,21 +67,6 @@ export function firstAmbiguousRow({ codes, words }: RawColumn): number {
   return ambiguous.includes(true) ? codes.findIndex((code) => ambiguous[code]) : -1;
 }
 
-/** Whole numbers that never repeat, and that count the rows or are too long for a measurement. */
-function isSerial({ codes, numbers }: RawColumn): boolean {
-  if (numbers.some((value, row) => codes[row] === NUMBER && !Number.isInteger(value))) return false;
-  const values = numbers.filter((_, row) => codes[row] === NUMBER);
-  if (values.length < Math.max(MIN_ROWS_FOR_A_PATTERN, 0.9 * codes.length)) return false;
-  const rising = values.every((value, at) => at === 0 || value > values[at - 1]);
-  if (new Set(values.subarray(0, 200)).size < Math.min(200, values.length)) return false;
-  values.sort();
-  if (values.some((value, at) => value === values[at - 1])) return false;
-  const [low, high] = [values[0], values[values.length - 1]];
-  // Measurements that crowded would repeat.
-  const tooCrowded = high - low < 3 * values.length;
-  return rising || tooCrowded || (low >= 1e7 && high < 10 * low);
-}
-
 function textExclusion({ texts, textCount, numberCount, overflows }: Profile): Exclusion | undefined {
   if (shareOf(texts, looksLikeDate) >= 0.8) return 'date';
   const rarelyRepeats = texts.length >= 5 && texts.length > (totalCount(texts) + numberCount) / 2;
@@ -109,9 +81,6 @@ export function guessExclusion(column: RawColumn, profile: Profile): Exclusion |
   const { name } = column;
   const levelCount = profile.numbers.length + profile.texts.length;
   if (UNNAMED.test(name)) return 'no name';
-  if (isIdentifierName(name) && levelCount > 2) return 'identifier';
-  if (isPersonalName(name) && levelCount > 2) return 'name or contact details';
-  if (isRowNumberName(name) && (/^unnamed/i.test(name) || isSerial(column))) return 'row number';
   if (isFormStatus(column, profile)) return 'form status';
   if (column.style.holdsLists) return undefined;
   if (!holdsNumbers(profile, column)) return textExclusion(profile);
@@ -119,7 +88,6 @@ export function guessExclusion(column: RawColumn, profile: Profile): Exclusion |
     return textExclusion(profile);
   if (isDateName(name) && levelCount > 2) return 'date';
   if (profile.numbers.every(({ key }) => COMPACT_DATE.test(key))) return 'date';
-  if (isSerial(column)) return /^(?:x|v1)$/i.test(name) ? 'row number' : 'identifier';
   return undefined;
 }
 

@@ -1,4 +1,4 @@
-/** What a column's name says about it. */
+/** What a column's name suggests. Values decide first, and a name only breaks a tie. */
 
 /** `PatientID` and `patient_id` both give "patient id". */
 export function nameWords(name: string): string {
@@ -9,57 +9,65 @@ export function nameWords(name: string): string {
     .trim();
 }
 
-const PERSON = '(?:patient|pat|pt|subject|subj|person|participant|individual|member|client|respondent|beneficiary)';
-const NUMBER = '(?:id|identifier|no|nr|num|nbr|number|code|key)';
-const RECORD = '(?:case|record|chart|study|nhs|chi|medical ?record|hospital(?= ?n))';
-const EPISODE = '(?:encounter|visit|admission|episode|stay|sample|specimen|accession|serial|row|s|sl|sr)';
-const PLACE =
-  '(?:hospital|hosp|site|cent(?:er|re)|clinic|ward|unit|icu|practice|facility|provider|doctor|physician|surgeon|gp|region|county|country|district|zip|postal|post)';
+const namedLike = (pattern: string): ((name: string) => boolean) => {
+  const expression = new RegExp(pattern, 'u');
+  return (name) => expression.test(nameWords(name));
+};
 
-const PATIENT = new RegExp(
-  `^(?:id|identifier|patient|subject|participant|person|[peu]id|ptid|usubjid|seqn|mrn|ssn|uuid|guid|pseudonym)$|^(?:id|${RECORD}) ?${NUMBER}$|(?:^| |unique)${PERSON} ?${NUMBER}$|^id ${PERSON}e?$| mrn$`,
+const PERSON = '(?:patient|pat|pt|subject|subj|person|participant)';
+const WHOSE = `(?:${PERSON}|first|last|full|given|family|middle|maiden|sur|fore|kin|contact)`;
+const ID = '(?:id|identifier|uuid|guid|mrn|key)';
+const NUMBER = `(?:${ID}|code|no|nr|num|nbr|number|ref)`;
+const SITE = '(?:hospital|hosp|site|cent(?:er|re|ro)|clinic|facility|practice|institution|inst|country|klinik)';
+const CHOSEN = '(?:study|trial|recruiting|enrolling|admitting|treating|clinical|medical|gp|id)';
+const SHARED =
+  '(?:ward|unit|provider|doctor|physician|surgeon|consultant|clinician|diagnosis|diag|dx|icd ?\\d*|drg|procedure)';
+
+/** Says outright that it tells one patient from another. */
+export const isPatientName = namedLike(
+  `^(?:${ID}|${PERSON})$|(?:^| |unique)${PERSON} ?${NUMBER}$|^id ${PERSON}e?$| mrn$`,
 );
-const IDENTIFIER = new RegExp(
-  `(?:^| )(?:id|identifier|uuid|guid)$|^id |^(?:${PLACE}|${EPISODE})id$|^(?:zip|post(?:al)?) ?code$`,
+
+/** Says that its values stand for something, be it a patient, a visit or a diagnosis, and measure nothing. */
+export const isLabelName = namedLike(`(?:^| )(?:${ID}|code)$|^id |^${SHARED}(?: ?${NUMBER})?$`);
+
+/** `MRD No.` or `ins_ref`, but also `platelet_number`. */
+export const isNumberName = namedLike(`(?:^| )${NUMBER}$`);
+
+/** The whole name must be of a site: `hospital_days` and `tumour_site` are not. */
+export const isSiteName = namedLike(`^(?:${CHOSEN} )?${SITE}(?: ?(?:${NUMBER}|name))?$`);
+
+/** Names what many patients share: a place, a clinician or a diagnosis. */
+export const isSharedName = namedLike(`(?:^| )(?:${SITE}|${SHARED})(?: |${NUMBER}$|$)`);
+
+/** What any table says of a person, and what changes little between one person's rows. */
+export const isTraitName = namedLike(`^(?:${PERSON} )?(?:age(?: years| yrs)?|sex|gender|male|female)$`);
+
+/** Says that it was known beforehand, whatever else the name holds. */
+export const isEarlierName = namedLike(
+  '(?:^| )(?:prior|previous|prev|past|history|hx|family|baseline|since|(?<!at )risk|score|age|onset)(?: |$)',
 );
-const SITE = new RegExp(`(?:^| )${PLACE}(?: |id$|code$|$)`);
-const ROW_NUMBER = /^(?:unnamed \d+.*|index|level 0|row ?(?:names?|number|num|no)?|obs|s[lr]? no)$/;
-const PERSONAL = new RegExp(
-  `^(?:(?:${PERSON}|first|last|full|given|family|middle|maiden|sur|fore) ?)?name$|^(?:${PERSON} )?(?:initials|(?:home |street |e ?mail )?address|e ?mail|(?:tele)?phone(?: ${NUMBER})?)$`,
-);
-
-export function isPatientName(name: string): boolean {
-  return PATIENT.test(nameWords(name));
-}
-
-/** A name such as `study_id`, which is a patient's number in one table and a whole study's in the next. */
-export function isRecordName(name: string): boolean {
-  return new RegExp(`^${RECORD}`).test(nameWords(name));
-}
-
-/** Any identifier: a patient's, a visit's or a hospital's. */
-export function isIdentifierName(name: string): boolean {
-  return isPatientName(name) || IDENTIFIER.test(nameWords(name));
-}
-
-/** A place or a clinician, which many patients share. */
-export function isSiteName(name: string): boolean {
-  return !isPatientName(name) && SITE.test(nameWords(name));
-}
-
-/** The column that best says which row is which: a patient's identifier, then any other that is not a site's. */
-export function chooseIdentifier(names: string[], guessed: string[] = []): string | undefined {
-  return names.find(isPatientName) ?? [...names.filter(isIdentifierName), ...guessed].find((name) => !isSiteName(name));
-}
-
-/** What pandas, R and SAS call the row numbers that they add. */
-export function isRowNumberName(name: string): boolean {
-  return name === '#' || name === '...1' || ROW_NUMBER.test(nameWords(name));
-}
 
 /** A person's name or contact details. */
-export function isPersonalName(name: string): boolean {
-  return PERSONAL.test(nameWords(name));
+export const isPersonalName = namedLike(
+  [
+    `^name$|(?:^| )(?:${WHOSE} ?name|name ${WHOSE})(?: |$)`,
+    `^(?:${PERSON} )?(?:initials|(?:home |street |e ?mail )?address|e ?mail|(?:tele)?phone(?: ${NUMBER})?|(?:zip|post(?:al)?) ?code)$`,
+  ].join('|'),
+);
+
+/** What pandas, R and SAS call the row numbers that they add. A lone `#` has no words. */
+export const isRowNumberName = namedLike(
+  '^(?:|1|x|v1|unnamed \\d+.*|index|level 0|obs|(?:row|s[lr]?) ?(?:names?|number|num|no)?)$',
+);
+
+const isRecordName = namedLike(
+  `(?:^| )${ID}$|^id |^(?:[peu]id|usubjid|seqn|ssn|pseudonym)$|^(?:case|(?:medical )?record|chart|study|nhs|member|encounter|visit|admission) ?${NUMBER}$`,
+);
+
+/** The column that best says which row is which, where there are no values to go by. */
+export function chooseIdentifier(names: string[]): string | undefined {
+  return names.find(isPatientName) ?? names.find((name) => isRecordName(name) && !isSharedName(name));
 }
 
 export function isDateName(name: string): boolean {

@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { take, where } from '../../core/numbers.ts';
 import type { Notice } from '../../results/summary.ts';
 import { counted, listed, onLines, quoted } from '../../text/messages.ts';
+import { encodingHint } from '../file/encoding-notice.ts';
 import { OpenQuestion } from '../questions.ts';
 import type { ColumnSettings } from '../settings.ts';
 import { createValueReader, levelKey } from '../values.ts';
@@ -52,7 +53,7 @@ export function findOutcomeColumn(table: RawTable, target: string): RawColumn {
         : 'No column has exactly two values, as an outcome must.';
   throw new OpenQuestion({
     code: 'no-outcome',
-    message: `The file has no outcome column ${quoted([target])}. Name the outcome with --target, or the "target" setting. ${choices}`,
+    message: `The file has no outcome column ${quoted([target])}. Name the outcome with --target, or the "target" setting. ${choices}${encodingHint(table.notices)}`,
     question: 'Which column is the outcome?',
     answers: twoValued.map((name) => ({ label: name, settings: { target: name } })),
   });

@@ -6,9 +6,8 @@ import type { ColumnSettings } from '../settings.ts';
 import { isFlag } from '../words.ts';
 import { readBox, readCategoryColumn, readGivenLevels, readNumberedFlag } from './category-column.ts';
 import { allLevels, type Exclusion, firstAmbiguousRow, guessExclusion, holdsCodes, holdsNumbers } from './kinds.ts';
-import { isIdentifierName } from './names.ts';
 import { readNumberColumn } from './number-column.ts';
-import { MAX_LISTED_NUMBERS, type Profile, profileColumn } from './profile.ts';
+import { type Profile, profileColumn } from './profile.ts';
 import type { RawColumn } from './raw-column.ts';
 import type { TrainingColumn } from './read-by-field.ts';
 
@@ -30,14 +29,12 @@ function chooseKind({ column, settings }: TrainingColumn, profile: Profile): Fie
   if (isFlag(allLevels(profile).map(({ key }) => key))) return 'category';
   if (!holdsNumbers(profile, column)) return 'category';
   if (isFlag(profile.numbers.map(({ key }) => key))) return 'flag';
-  if (holdsCodes(column)) return 'category';
-  // The codes of hospitals have no order.
-  return isIdentifierName(column.name) && profile.numbers.length <= MAX_LISTED_NUMBERS ? 'category' : 'number';
+  return holdsCodes(column) ? 'category' : 'number';
 }
 
 function checkDecimalMark({ column, lines }: TrainingColumn): void {
   const row = firstAmbiguousRow(column);
-  if (row < 0 || column.style.holdsLists || isIdentifierName(column.name)) return;
+  if (row < 0 || column.style.holdsLists) return;
   throw new InputError(
     `${quoted([column.name])} has a number like 1,234 or 1.234 on line ${lines[row]}, and nothing in the file says whether the mark is a decimal or a thousands separator. Set "decimal" to "." or "," in the settings.`,
   );

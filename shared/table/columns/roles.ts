@@ -1,10 +1,11 @@
 import type { Cohort, FollowUp } from '../../core/cohort.ts';
 import { InputError } from '../../core/errors.ts';
 import type { DataSummary, Notice } from '../../results/summary.ts';
-import { quoted, typed } from '../../text/messages.ts';
+import { counted, onLines, quoted, typed } from '../../text/messages.ts';
 import { type ReadingSettings, settingsOfColumn } from '../settings.ts';
 import { levelKey } from '../values.ts';
 import { isFlag } from '../words.ts';
+import { readDates } from './dates.ts';
 import { checkFollowUpSettings, eventsByHorizon, readFollowUp, summariseFollowUp } from './follow-up.ts';
 import type { Outcome } from './outcome.ts';
 import { readPredictor } from './predictor.ts';
@@ -25,7 +26,7 @@ export type Roles = Partial<Record<Role, RawColumn>>;
 
 const UNRECORDED_SITE = '(not recorded)';
 /** With smaller sites, the column is more likely a patient's identifier, which a report must not list. */
-const MIN_MEAN_ROWS_OF_SITE = 4;
+export const MIN_MEAN_ROWS_OF_SITE = 4;
 
 export function roleOf(column: RawColumn, roles: Roles): Role | undefined {
   return (Object.keys(roles) as Role[]).find((role) => roles[role] === column);
@@ -50,8 +51,9 @@ export function resolveRoles(table: RawTable, settings: ReadingSettings, target:
 }
 
 function readSites(column: RawColumn, lines: Int32Array, settings: ReadingSettings): Cohort['sites'] {
-  const { missing, levels } = settingsOfColumn(settings, column.name);
-  const read = readPredictor(column, lines, { kind: 'category', missing, levels }, true);
+  const { missing = [], levels } = settingsOfColumn(settings, column.name);
+  // Without the blank among its codes, one site's name would pass for a ticked box.
+  const read = readPredictor(column, lines, { kind: 'category', missing: [...missing, ''], levels }, true);
   const name = quoted([column.name]);
   if (read === 'empty' || read === 'constant') {
     throw new InputError(
@@ -70,6 +72,23 @@ function readSites(column: RawColumn, lines: Int32Array, settings: ReadingSettin
   const { field, values } = read;
   const names = values.includes(Number.NaN) ? [...field.levels, UNRECORDED_SITE] : field.levels;
   return { names, ofRow: Int32Array.from(values, (site) => (Number.isNaN(site) ? field.levels.length : site)) };
+}
+
+function readPatientDates(column: RawColumn, lines: Int32Array, notices: Notice[]): Float64Array {
+  const name = quoted([column.name]);
+  const dates = readDates(column, lines);
+  const undated = lines.filter((_, row) => Number.isNaN(dates[row]));
+  const lacks = `${name} has no date in ${counted(undated.length, 'row')} (${onLines(undated)}).`;
+  if (2 * undated.length > lines.length) throw new InputError(`${lacks} Fill them in, or give --date another column.`);
+  const first = dates.find((day) => !Number.isNaN(day));
+  if (dates.every((day) => day === first || Number.isNaN(day))) {
+    throw new InputError(
+      `${name} has only one date, so no patients are later than others. Give --date another column, or leave it out.`,
+    );
+  }
+  const message = `${lacks} Such rows are left out of the figures by date, and count in all others.`;
+  if (undated.length > 0) notices.push({ code: 'missing-dates', message, columns: [column.name] });
+  return dates;
 }
 
 function readBaseline(
@@ -101,7 +120,7 @@ export interface Design {
 
 export function readDesign(table: RawTable, outcome: Outcome, roles: Roles, settings: ReadingSettings): Design {
   const { lines } = table;
-  const { time, site, baseline } = roles;
+  const { time, site, date, baseline } = roles;
   const { cohort, data, notices }: Design = {
     cohort: { outcome: outcome.endings },
     data: { target: outcome.column.name, positive: outcome.positive, negative: outcome.negative },
@@ -118,6 +137,10 @@ export function readDesign(table: RawTable, outcome: Outcome, roles: Roles, sett
   if (site) {
     cohort.sites = readSites(site, lines, settings);
     data.site = site.name;
+  }
+  if (date) {
+    cohort.dates = readPatientDates(date, lines, notices);
+    data.date = date.name;
   }
   if (baseline) cohort.baseline = readBaseline(baseline, lines, settings, notices);
   return { cohort, data, notices };
