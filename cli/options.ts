@@ -68,6 +68,19 @@ export const SETTING_FLAG_NAMES = Object.keys(SETTING_FLAGS) as SettingFlag[];
 /** The flags that say how any table with a yes/no outcome is read. */
 export const READING_FLAGS: SettingFlag[] = ['target', 'positive', 'ignore', 'keep', 'group', 'encoding'];
 
+/** The flags of the commands that check a model on other patients. */
+export const CHECK_FLAGS: SettingFlag[] = [
+  'target',
+  'positive',
+  'time',
+  'horizon',
+  'competing',
+  'keep',
+  'group',
+  'encoding',
+  'seed',
+];
+
 export interface SettingsOptions extends Pick<SettingsInput, SettingFlag> {
   config?: string;
 }
@@ -105,4 +118,8 @@ export interface ModelOptions extends StoreOptions {
 
 export function modelOptions(command: Command): Command {
   return storeOptions(command).option('--model <file>', "use this model file in place of the store's served version");
+}
+
+export function versionOption(command: Command): Command {
+  return command.option('--version <version>', 'use a version that has been served, in place of the one served now');
 }

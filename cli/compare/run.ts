@@ -21,7 +21,7 @@ function comparisonSections(comparison: Comparison): string[][] {
         baseline ? 'baseline' : withInterval(difference.auc, signed(3)),
         decimals(4)(metrics.brier.value),
         decimals(3)(metrics.recall.value),
-        decimals(3)(metrics.precision.value),
+        metrics.precision ? decimals(3)(metrics.precision.value) : '–',
       ]),
     ]),
     [verdictOf(comparison)],

@@ -46,7 +46,7 @@ export async function inheritWork(store: Store, runId: string, accepted: Accepte
 }
 
 function isWorthKeeping({ state, name, endedAt = '' }: RunStatus, nameInTraining: string): boolean {
-  return state === 'failed' && name !== nameInTraining && Date.now() - Date.parse(endedAt) < KEPT_MS;
+  return state === 'failed' && name !== nameInTraining && Math.abs(Date.now() - Date.parse(endedAt)) < KEPT_MS;
 }
 
 /** Newest first. A folder that no run accounts for is not ours, and is left alone. */

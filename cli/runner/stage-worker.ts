@@ -4,12 +4,13 @@ import type { LocalContext, StageHandler } from '../../functions/stage-handler.t
 import { InputError } from '../../shared/core/errors.ts';
 import { leaveRefusal } from '../../shared/pipeline/ending.ts';
 import type { Accepted } from '../../shared/pipeline/preprocess-stage.ts';
+import { logLength } from '../../shared/registry/served.ts';
 import type { RunRequest } from '../../shared/run/request.ts';
 import type { Stage, Task } from '../../shared/run/stages.ts';
 import { mergeSettings, storedSettings } from '../../shared/settings/layers.ts';
 import { parseSettings } from '../../shared/settings/settings.ts';
 import { createDiskStore } from '../../shared/store/disk.ts';
-import { thisProcess } from '../../shared/store/owner.ts';
+import { currentUser, thisProcess } from '../../shared/store/owner.ts';
 import { openRun } from '../../shared/store/runs.ts';
 import type { Store } from '../../shared/store/store.ts';
 import { fileSource } from '../inputs.ts';
@@ -64,9 +65,10 @@ async function readLocalRequest(store: Store, request: LocalRequest): Promise<Ru
   return { name, file: source.name, uploadedAt: startedAt, source, settings };
 }
 
-async function beginRun(store: Store, id: string, accepted: Accepted): Promise<boolean> {
+async function beginRun(store: Store, id: string, accepted: Accepted, logAtStart?: number): Promise<boolean> {
   const { name, file, uploadedAt } = accepted.input;
-  await openRun(store, { id, name, file, startedAt: uploadedAt, owner: await thisProcess() });
+  const owner = await thisProcess();
+  await openRun(store, { id, name, file, startedAt: uploadedAt, startedBy: currentUser(), logAtStart, owner });
   // Once built, this file names every chunk by a hash of its content, so it changes whenever any stage does.
   const code = process.version + (await readFile(new URL(import.meta.url), 'utf8'));
   return inheritWork(store, id, accepted, code);
@@ -78,13 +80,15 @@ export default serveJobs(async (job: StageJob): Promise<StageResult> => {
   handlers[stage] ??= (await HANDLERS[stage]()).handler;
   opened ??= createDiskStore(folder);
   const store = opened;
+  // Counted before the table is read, which can take minutes.
+  const logAtStart = request && (await logLength(store, request.name));
   let resumed: boolean | undefined;
   let refusal: InputError | undefined;
   const local: LocalContext = {
     store,
     request: () => readLocalRequest(store, request as LocalRequest),
     async begin(accepted) {
-      resumed = await beginRun(store, task.runId, accepted);
+      resumed = await beginRun(store, task.runId, accepted, logAtStart);
     },
     async refuse(work, message) {
       refusal = new InputError(message);

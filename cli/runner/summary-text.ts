@@ -1,6 +1,7 @@
-import type { DataSummary, MetricName, Summary } from '../../shared/results/summary.ts';
+import { comparisonAnswers } from '../../shared/report/verdict/comparisons.ts';
+import type { MetricName, Summary } from '../../shared/results/summary.ts';
 import { shortPercent, withInterval } from '../../shared/text/figures.ts';
-import { counted, percent, printable } from '../../shared/text/messages.ts';
+import { counted, listed, percent, printable, typed } from '../../shared/text/messages.ts';
 import { DEFAULT_NAME, DEFAULT_STORE } from '../defaults.ts';
 import { alignColumns, noticeLines, sections } from '../terminal.ts';
 
@@ -15,15 +16,26 @@ const SHOWN_METRICS: [MetricName, string][] = [
   ['precision', 'Precision'],
 ];
 
-function dataLines(data: DataSummary, selected: string[]): string[] {
-  const { rows, events, target, positive, group, predictors, excluded } = data;
+const MAX_NAMED_PREDICTORS = 30;
+
+function dataLines({
+  data,
+  fields = data.predictors.map(({ name }) => name),
+}: Summary & { fields?: string[] }): string[] {
+  const { rows, events, target, positive, group, followUp, excluded } = data;
+  const event = `"${target}" is "${positive}"${followUp ? ` within ${followUp.horizon} of "${followUp.time}"` : ''}`;
   const lines = [
     ['Table', counted(rows, 'row') + (group === null ? '' : `, grouped by "${group}"`)],
-    ['Event', `"${target}" is "${positive}", in ${counted(events, 'row')} (${percent(events / rows)})`],
-    ['Selected', `${selected.length} of ${predictors.length} predictors: ${selected.join(', ')}`],
+    ['Event', `${event}, in ${counted(events, 'row')} (${percent(events / rows)})`],
   ];
-  if (excluded.length > 0)
+  if (followUp) {
+    const { competing, censored } = followUp;
+    lines.push(['By then', `${counted(competing, 'competing event')}, and ${counted(censored, 'row')} censored`]);
+  }
+  lines.push(['Model uses', `${counted(fields.length, 'predictor')}: ${listed(fields, MAX_NAMED_PREDICTORS)}`]);
+  if (excluded.length > 0) {
     lines.push(['Left out', excluded.map(({ name, reason }) => `${name} (${reason})`).join(', ')]);
+  }
   return alignColumns(lines);
 }
 
@@ -37,11 +49,16 @@ function figureLines({ metrics, logistic, threshold }: Summary): string[] {
   ];
 }
 
-function verdictLines({ name, version, promoted, heldBack }: Summary, store: string): string[] {
+/** What the gate decided, and how to overrule it. */
+export function verdictLines(
+  verdict: Pick<Summary, 'name' | 'version' | 'promoted' | 'heldBack'>,
+  store: string,
+): string[] {
+  const { name, version, promoted, heldBack } = verdict;
   if (promoted) return [`Version ${version} is now served as "${name}".`];
   const command = [`strokecast promote ${version}`];
   if (name !== DEFAULT_NAME) command.push(`--name ${name}`);
-  if (store !== DEFAULT_STORE) command.push(`--store ${/^[\w./:-]+$/.test(store) ? store : `"${printable(store)}"`}`);
+  if (store !== DEFAULT_STORE) command.push(`--store ${printable(typed(store))}`);
   return [
     ...noticeLines(`Version ${version} of "${name}" is kept, but held back from serving:`, heldBack),
     `To serve it as it is: ${command.join(' ')}`,
@@ -52,8 +69,9 @@ function verdictLines({ name, version, promoted, heldBack }: Summary, store: str
 export function summaryText(summary: Summary, store = DEFAULT_STORE): string {
   const { paths } = summary;
   return sections(
-    dataLines(summary.data, summary.selected),
+    dataLines(summary),
     figureLines(summary),
+    comparisonAnswers(summary).map((questionAndAnswer) => printable(questionAndAnswer.join(' '))),
     noticeLines('Warnings:', summary.warnings),
     noticeLines('Compared with the version that was served:', summary.changes),
     verdictLines(summary, store),

@@ -14,24 +14,43 @@ export interface LogEntry {
   asOf: string;
   /** `null` for a manual promotion. */
   runId: string | null;
+  /** When the entry was written. */
+  at: string;
+  /** Who promoted the version, or started its run. Release 0.1.0 did not record it. */
+  by: string | null;
+  reason: string | null;
+  /** The codes with which the gate had held the version back. */
+  overridden: string[];
 }
 
 /** File managers and editors leave files of their own beside the entries. */
-const ENTRY_KEY = /\/\d{6}\.json$/;
+const ENTRY_KEY = /\/(\d{6})\.json$/;
 
 async function entryKeys(store: Store, name: string): Promise<string[]> {
   return isValidName(name) ? (await store.list(keys.log(name))).filter((key) => ENTRY_KEY.test(key)) : [];
 }
 
+async function readEntry(store: Store, key: string): Promise<LogEntry> {
+  const entry = (await readJson<LogEntry>(store, key)) as LogEntry;
+  // Entries of release 0.1.0 lack these.
+  const { at = entry.asOf, by = null, reason = null, overridden = [] } = entry;
+  return { ...entry, at, by, reason, overridden };
+}
+
+/** The number of the highest entry, or 0. */
+export async function logLength(store: Store, name: string): Promise<number> {
+  return Number(ENTRY_KEY.exec((await entryKeys(store, name)).at(-1) ?? '')?.[1] ?? 0);
+}
+
 export async function servedEntry(store: Store, name: string): Promise<LogEntry | undefined> {
   const highest = (await entryKeys(store, name)).at(-1);
-  return highest === undefined ? undefined : readJson<LogEntry>(store, highest);
+  return highest === undefined ? undefined : readEntry(store, highest);
 }
 
 /** Every entry, oldest first. */
 export async function readLog(store: Store, name: string): Promise<LogEntry[]> {
   const log: LogEntry[] = [];
-  for (const key of await entryKeys(store, name)) log.push((await readJson<LogEntry>(store, key)) as LogEntry);
+  for (const key of await entryKeys(store, name)) log.push(await readEntry(store, key));
   return log;
 }
 
@@ -40,7 +59,7 @@ export async function hasBeenServed(store: Store, name: string, version: string)
   if (!isValidName(name) || !isValidName(version) || !(await store.has(keys.model(name, version)))) return false;
   // Callers mostly pin a recent version, so the search starts from the top.
   for (const key of (await entryKeys(store, name)).reverse()) {
-    if ((await readJson<LogEntry>(store, key))?.version === version) return true;
+    if ((await readEntry(store, key)).version === version) return true;
   }
   return false;
 }

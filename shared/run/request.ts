@@ -1,7 +1,7 @@
 import { mergeSettings, type SettingsText, storedSettings } from '../settings/layers.ts';
 import { parseSettings, type Settings } from '../settings/settings.ts';
 import { keys } from '../store/keys.ts';
-import { openRun } from '../store/runs.ts';
+import { openRun, type RunStatus } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import type { TableSource } from '../table/read-cohort.ts';
 import { type Artifact, openWork, type RunInput, type Work } from './work.ts';
@@ -33,7 +33,7 @@ export async function requestRun(
   store: Store,
   runId: string,
   upload: Upload,
-  status: { executionArn?: string; progress?: string } = {},
+  status: Pick<RunStatus, 'executionArn' | 'progress' | 'startedBy'> = {},
 ): Promise<void> {
   if (await store.has(keys.status(runId))) return;
   const { name, file, uploadedAt, overrides } = upload;

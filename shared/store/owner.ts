@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { hostname } from 'node:os';
+import { hostname, userInfo } from 'node:os';
 
 /** The process that drives a local run. */
 export interface Owner {
@@ -17,12 +17,26 @@ export async function thisProcess(): Promise<Owner> {
   return { host: hostname(), pid: process.pid, birth: await birthOf(process.pid) };
 }
 
+/** Who is at work, for the log. `STROKECAST_USER` names the person behind a shared account. */
+export function currentUser(): string {
+  return process.env.STROKECAST_USER || `${accountName()}@${hostname()}`;
+}
+
+function accountName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run as a number that has no account.
+    return `uid-${process.getuid?.()}`;
+  }
+}
+
 export async function isAlive(owner: Owner, lastHeard: string): Promise<boolean> {
   if (owner.host === hostname()) {
     if (owner.birth) return owner.birth === (await birthOf(owner.pid));
     if (!exists(owner.pid)) return false;
   }
-  return Date.now() - Date.parse(lastHeard) < SILENCE_OF_THE_DEAD_MS;
+  return Math.abs(Date.now() - Date.parse(lastHeard)) < SILENCE_OF_THE_DEAD_MS;
 }
 
 /** Linux only. See proc_pid_stat(5): the state is the third field and the start time the twenty-second. */

@@ -20,6 +20,10 @@ export interface RunStatus {
   state: 'running' | 'succeeded' | 'failed';
   startedAt: string;
   endedAt?: string;
+  /** Who started it, where that is known. */
+  startedBy?: string;
+  /** How many entries its model's log had when a local run began. */
+  logAtStart?: number;
   /** The stage that is under way, or at which the run failed, in words. */
   progress?: string;
   /** The same as data, while the run is under way. */

@@ -36,7 +36,8 @@ export function span({ low, high }: Estimate, format: Format): string {
   return `${ifKnown(low, format)} to ${ifKnown(high, format)}`;
 }
 
-export function withInterval(estimate: Estimate, format: Format = decimals(3)): string {
+export function withInterval(estimate: Estimate | undefined, format: Format = decimals(3)): string {
+  if (!estimate) return '–';
   return `${ifKnown(estimate.value, format)} (${span(estimate, format)})`;
 }
 

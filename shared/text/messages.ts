@@ -26,9 +26,9 @@ export function onLines(lines: ArrayLike<number>): string {
   return `${lines.length === 1 ? 'line' : 'lines'} ${listed(Array.from(lines, String))}`;
 }
 
-/** A column's name as it must be typed after an option. */
+/** A name or a path as it must be typed after an option. */
 export function typed(name: string): string {
-  return /^[\p{L}\d_.-]+$/u.test(name) ? name : `'${name.replaceAll("'", `'\\''`)}'`;
+  return /^[\p{L}\d_./:-]+$/u.test(name) ? name : `'${name.replaceAll("'", `'\\''`)}'`;
 }
 
 /** Users' text on one line, with nothing in it that a terminal would obey. */

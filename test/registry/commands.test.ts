@@ -1,9 +1,11 @@
 import { truncateSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { promoteRun } from '../../shared/pipeline/promote-stage.ts';
+import { promoteVersion } from '../../shared/registry/registry.ts';
 import { servedEntry } from '../../shared/registry/served.ts';
 import { createDiskStore } from '../../shared/store/disk.ts';
 import { keys } from '../../shared/store/keys.ts';
+import { currentUser } from '../../shared/store/owner.ts';
 import { scratchFolders, strokecast } from '../support/cli.ts';
 import { AGE, finishedRun, number } from './support.ts';
 
@@ -53,6 +55,25 @@ describe('strokecast promote', () => {
     writeFileSync(store.locate(keys.versionRecord('default', versions[2])), '{');
     expect(await run('promote', versions[0])).toMatchObject({ status: 0, stdout: expect.stringContaining('To undo') });
     expect(await served()).toBe(versions[0]);
+  });
+
+  it('logs who, why and what was overridden, beside entries that have none of these', async () => {
+    const { run, store, versions } = await storeWithHistory();
+    const old = { number: 1, version: versions[0], asOf: '2020-01-01T00:00:00.000Z', runId: 'run' };
+    await store.write(keys.logEntry('default', 1), JSON.stringify(old));
+    await run('promote', versions[2], '--reason', 'Callers send LDL\nnow');
+    const listed = JSON.parse((await run('models', '--json')).stdout);
+    const trail = { number: 3, by: currentUser(), reason: 'Callers send LDL\nnow', overridden: ['breaks-callers'] };
+    expect(listed[0].log).toMatchObject([trail]);
+    expect(listed[2].log).toEqual([{ ...old, at: old.asOf, by: null, reason: null, overridden: [] }]);
+    expect((await run('models')).stdout).toMatch(/ breaks-callers +Callers send LDL now\n/);
+  });
+
+  it('is refused where another version has been served since the comparison', async () => {
+    const { served, store, versions } = await storeWithHistory();
+    const promotion = promoteVersion(store, 'default', versions[2], { replacing: versions[0] });
+    await expect(promotion).rejects.toThrow(`changed to ${versions[1]}`);
+    expect(await served()).toBe(versions[1]);
   });
 
   it('refuses an unknown or damaged version, and serves what it did', async () => {

@@ -4,6 +4,8 @@ import { reasonsToHoldBack } from '../../shared/registry/gate/hold-back.ts';
 import { AGE, candidate, category, described, estimate, GENDER, GLUCOSE, number } from './support.ts';
 
 const proxy = (...columns) => [{ code: 'outcome-proxy', message: '', columns }];
+const warning = (code) => ({ warnings: [{ code, message: 'Its remedy.' }] });
+const within = (horizon, time = 'years') => ({ outcome: { followUp: { time, horizon, competing: [] } } });
 const training = (events, rows) => ({ training: { rows, events } });
 const auc = (low, high) => ({ metrics: { auc: estimate(low, high) } });
 const fields = (...list) => ({ fields: list });
@@ -12,7 +14,7 @@ const reasons = (next, served = {}) => reasonsToHoldBack(candidate(next), served
 describe('the gate holds back', () => {
   // biome-ignore format: one case a line
   it.each([
-    ['an AUC whose lower bound is under 0.55', auc(0.549, 0.7), null, 'no-better-than-chance', /0\.549/],
+    ['an AUC whose lower bound is 0.5', auc(0.5, 0.7), null, 'no-better-than-chance', /0\.500/],
     ['an AUC that could not be worked out', auc(Number.NaN, Number.NaN), null, 'no-better-than-chance', /outcome column/],
     ['a slope wholly under 0.8', { metrics: { calibrationSlope: estimate(0.5, 0.79) } }, {}, 'miscalibrated', /slope is 0\.645/],
     ['a slope wholly over 1.25', { metrics: { calibrationSlope: estimate(1.26, 2) } }, {}, 'miscalibrated', /slope/],
@@ -34,6 +36,17 @@ describe('the gate holds back', () => {
     ['a worse model that ignores a column which neither uses', { ...auc(0.7, 0.75), settings: { ignore: ['site'] } }, {}, 'clearly-worse', /AUC/],
     ['a doubled event rate', training(500, 5000), {}, 'different-population', /10%.*5\.0%/],
     ['a halved event rate', training(250, 10_000), {}, 'different-population', /2\.5%/],
+    ['200 rows in place of 5,000', { ...training(10, 200), ...auc(0.7, 0.95) }, {}, 'smaller-cohort', /200 rows with 10 events.*5,000 rows/],
+    ['fewer rows with under half the events', training(110, 3500), {}, 'smaller-cohort', /recalibrate/],
+    ['an oversampled table', warning('oversampled'), null, 'oversampled', /remedy/],
+    ['a table with two units', warning('unit-change'), null, 'unit-change', /remedy/],
+    ['a first version whose event was assumed', warning('assumed-event'), null, 'assumed-event', /remedy/],
+    ['a stated period with unequal follow-up', { ...warning('unequal-follow-up'), outcome: { period: 'ten years' } }, null, 'unequal-follow-up', /remedy/],
+    ['another horizon', within(5), within(10), 'breaks-callers', /within 5 of "years".*within 10/],
+    ['a horizon in another unit', within(10, 'months'), within(10), 'breaks-callers', /"months"/],
+    ['a horizon that is gone', {}, within(10), 'breaks-callers', /no horizon/],
+    ['the recalibration of a worse model than is served', { parent: 'z9', ...auc(0.6, 0.7) }, {}, 'clearly-worse', /AUC/],
+    ['a second version, when only the first is served unasked', { settings: { promotion: 'first' } }, {}, 'manual', /Compare/],
     ['everything, when promotion is manual', { settings: { promotion: 'manual' } }, null, 'manual', /promote/],
   ])('%s', (_, next, served, code, message) => {
     expect(reasons(next, served)).toEqual([expect.objectContaining({ code, message: expect.stringMatching(message) })]);
@@ -43,9 +56,9 @@ describe('the gate holds back', () => {
     const next = { ...auc(0.5, 0.6), ...training(900, 5000), warnings: proxy('age', 'gender') };
     expect(reasons(next).map(({ code }) => code)).toEqual([
       'no-better-than-chance',
-      'outcome-proxy',
-      'outcome-proxy',
       'clearly-worse',
+      'outcome-proxy',
+      'outcome-proxy',
       'different-population',
     ]);
   });
@@ -54,7 +67,7 @@ describe('the gate holds back', () => {
 describe('the gate lets through', () => {
   // biome-ignore format: one case a line
   it.each([
-    ['a first model whose lower bound is 0.55', auc(0.55, 0.7), null],
+    ['a first model whose lower bound is just over 0.5', auc(0.501, 0.7), null],
     ['a wide calibration interval that touches the band', { metrics: { calibrationSlope: estimate(0.3, 0.8), observedToExpected: estimate(1.25, 2) } }, {}],
     ['a suspected proxy that is not used', { warnings: proxy('discharged_to') }, {}],
     ['a suspected proxy that the user keeps', { warnings: proxy('glucose'), settings: { keep: ['Glucose'] } }, {}],
@@ -69,6 +82,13 @@ describe('the gate lets through', () => {
     ['a lower interval that still touches the served one', auc(0.76, 0.82), {}],
     ['a worse model that ignores a column on purpose', { ...auc(0.7, 0.75), ...fields(AGE), settings: { ignore: ['GLUCOSE'] } }, {}],
     ['a worse model pinned to fewer columns', { ...auc(0.7, 0.75), ...fields(AGE), settings: { predictors: ['age'] } }, {}],
+    ['half the cohort', training(125, 2500), {}],
+    ['an assumed event that is the served one', warning('assumed-event'), {}],
+    ['unequal follow-up where no period is stated', warning('unequal-follow-up'), null],
+    ['the same horizon', within(10, 'Years'), within(10)],
+    ['a recalibration of the served version on other patients', { parent: 'a1', ...training(60, 300), ...auc(0.6, 0.7) }, {}],
+    ["another recalibration of the served version's parent", { parent: 'z9', ...auc(0.6, 0.7) }, { parent: 'z9' }],
+    ['a first version, when only that is served unasked', { settings: { promotion: 'first' } }, null],
     ['an event rate that has less than doubled', training(4900, 50_000), {}],
     ['an event rate that has doubled within chance', training(20, 200), training(10, 200)],
   ])('%s', (_, next, served) => expect(reasons(next, served)).toEqual([]));

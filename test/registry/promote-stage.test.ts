@@ -1,6 +1,7 @@
-import { truncateSync } from 'node:fs';
+import { rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { promoteRun } from '../../shared/pipeline/promote-stage.ts';
+import { describeVersions } from '../../shared/registry/catalogue.ts';
 import { promoteVersion } from '../../shared/registry/registry.ts';
 import { hasBeenServed, readLog, readModel, servedEntry, whyNothingIsServed } from '../../shared/registry/served.ts';
 import { listVersions } from '../../shared/registry/versions.ts';
@@ -41,7 +42,7 @@ describe('a finished run', () => {
     expect(summary).toMatchObject({ promoted: true, heldBack: [], changes: [], version: await served() });
     expect(await readJson(store, keys.summary(summary.runId))).toEqual(summary);
     expect((await readModel(store, 'default', summary.version)).version).toBe(summary.version);
-    expect(String(await store.read(keys.report('default', summary.version)))).toBe('<p>day 1');
+    expect(String(await store.read(keys.report('default', summary.version)))).toBe('<main>day 1');
     expect(codes((await train(2)).changes)).toEqual(['version', 'cohort']);
   });
 
@@ -51,6 +52,23 @@ describe('a finished run', () => {
     expect(await served()).toBe(good.version);
     expect(await readModel(store, 'default', weak.version)).toBeDefined();
     expect(await hasBeenServed(store, 'default', weak.version)).toBe(false);
+  });
+
+  it('says in both its reports that it was held back, until it passes', async () => {
+    const suspect = { ...SAME_FILE, warnings: [{ code: 'oversampled', message: 'Use the original.' }] };
+    const { runId, version } = await train(1, suspect);
+    const page = async (key) => String(await store.read(key));
+    expect(await page(keys.runReport(runId))).toMatch(/held this version back.*Use the original/s);
+    expect(await page(keys.report('default', version))).toBe(await page(keys.runReport(runId)));
+    await train(2, SAME_FILE);
+    expect(await page(keys.report('default', version))).toBe('<main>day 2');
+    expect((await promoteVersion(store, 'default', version)).overridden).toEqual([]);
+  });
+
+  it('carries its comparisons into the summary, and its starter into the log', async () => {
+    const comparisons = { sites: [{ name: 'Leeds' }], temporal: { from: '2019-01-01' }, baseline: { name: 'CHADS' } };
+    expect(await train(1, { comparisons, status: { startedBy: 'clinic@ward' } })).toMatchObject(comparisons);
+    expect(await readLog(store, 'default')).toMatchObject([{ by: 'clinic@ward', overridden: [] }]);
   });
 
   it('is the reason given for nothing being served', async () => {
@@ -65,6 +83,45 @@ describe('a finished run', () => {
     const first = await train(5);
     expect((await train(1, { name: 'deaths', outcome: { target: 'death' } })).promoted).toBe(true);
     expect(await served()).toBe(first.version);
+  });
+});
+
+describe('with damage to the served version', () => {
+  const record = (version) => store.locate(keys.versionRecord('default', version));
+  const WORSE = { metrics: { auc: estimate(0.6, 0.7) } };
+
+  it.each([
+    ['a record that is gone', ({ version }) => rmSync(record(version))],
+    ['a record that is cut short', ({ version }) => truncateSync(record(version), 30)],
+    ['a record that is empty', ({ version }) => writeFileSync(record(version), '{}')],
+    ['a model file that is cut short', ({ paths }) => truncateSync(paths.model, 30)],
+  ])('%s, the gate still compares and the list still shows it', async (_, damage) => {
+    const first = await train(1);
+    damage(first);
+    expect(codes((await train(2, WORSE)).heldBack)).toEqual(['clearly-worse']);
+    expect((await describeVersions(store, 'default'))[1]).toMatchObject({ version: first.version, state: 'served' });
+    expect((await train(3)).promoted).toBe(true);
+  });
+
+  it('that leaves nothing to compare with, only the same version is served unasked', async () => {
+    const first = await train(1, SAME_FILE);
+    rmSync(record(first.version));
+    rmSync(first.paths.model);
+    expect(codes((await train(2)).heldBack)).toEqual(['served-unreadable']);
+    expect((await train(3, SAME_FILE)).promoted).toBe(true);
+  });
+});
+
+describe('after a clock that was a year fast', () => {
+  const today = Math.floor((Date.now() - Date.UTC(2020, 0, 0)) / 86_400_000);
+
+  it.each([
+    ['an upload', undefined],
+    ['a local run', { logAtStart: 1 }],
+  ])('%s is served, and still outranks an earlier one', async (_, status) => {
+    await train(today + 365, SAME_FILE);
+    expect((await train(today - 1, { ...SAME_FILE, threshold: 0.1, status })).promoted).toBe(true);
+    expect(codes((await train(today - 2, { ...SAME_FILE, threshold: 0.2, status })).heldBack)).toEqual(['superseded']);
   });
 });
 
@@ -152,14 +209,15 @@ describe('in a race', () => {
     const [first] = [await train(1), await train(2)];
     const run = await finishedRun(store, 3);
     const overtaken = overtakenBy(() => promoteRun(run));
-    expect(await promoteVersion(overtaken, 'default', first.version)).toEqual({ previous: run.version });
+    expect(await promoteVersion(overtaken, 'default', first.version)).toMatchObject({ previous: run.version });
     expect(await served()).toBe(first.version);
   });
 
   it('a rollback from a slow clock outranks the uploads before the served one', async () => {
     const [first] = [await train(1), await train(90_000, SAME_FILE)];
+    const underWay = await finishedRun(store, 80_000, { ...SAME_FILE, threshold: 0.1, status: { logAtStart: 2 } });
     await promoteVersion(store, 'default', first.version);
-    expect(codes((await train(80_000, { ...SAME_FILE, threshold: 0.1 })).heldBack)).toEqual(['superseded']);
+    expect(codes((await promoteRun(underWay)).heldBack)).toEqual(['superseded']);
   });
 
   it("uploading the served model's file again outranks an earlier upload that finishes later", async () => {

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { createMatrix } from '../../shared/core/matrix.ts';
-import { sealModel } from '../../shared/model/file.ts';
+import { FORMAT, sealModel } from '../../shared/model/file.ts';
 import { METRIC_NAMES } from '../../shared/results/summary.ts';
 import { handovers, openWork } from '../../shared/run/work.ts';
 import { parseSettings } from '../../shared/settings/settings.ts';
 import { keys } from '../../shared/store/keys.ts';
+import { openRun } from '../../shared/store/runs.ts';
 
 export const estimate = (low, high) => ({ value: (low + high) / 2, low, high });
 export const number = (name, low, high, more = {}) => ({
@@ -50,13 +51,14 @@ export function candidate({ settings = {}, warnings = [], ...changed } = {}) {
 export function modelOf(changed = {}) {
   const { version, file, metrics, ...rest } = described(changed);
   return sealModel(
-    { ...rest, identifier: null, background: createMatrix(0, 0), preparation: {}, ensemble: {} },
+    { ...rest, format: FORMAT, identifier: null, background: createMatrix(0, 0), preparation: {}, ensemble: {} },
     metrics,
   );
 }
 
 /** Leaves in the store what the stages before Promote would, for an upload made on a given day of January 2020. */
-export async function finishedRun(store, day, { settings = {}, warnings = [], name = 'default', ...changed } = {}) {
+export async function finishedRun(store, day, options = {}) {
+  const { settings = {}, warnings = [], name = 'default', status, comparisons, ...changed } = options;
   const work = openWork(store, randomUUID());
   const model = modelOf({ training: { rows: 5000 + day, events: 250 }, ...changed });
   const uploadedAt = new Date(Date.UTC(2020, 0, day)).toISOString();
@@ -68,7 +70,9 @@ export async function finishedRun(store, day, { settings = {}, warnings = [], na
     settings: parseSettings(settings),
     data,
   }));
-  await work.once(handovers.evaluated, () => ({ model, logistic: model.metrics, warnings }));
-  await store.write(keys.runReport(work.runId), `<p>day ${day}`);
+  await work.once(handovers.evaluated, () => ({ model, logistic: model.metrics, warnings, ...comparisons }));
+  await work.once(handovers.cohort, () => ({ fields: [], columns: [] }));
+  if (status) await openRun(store, { id: work.runId, ...status });
+  await store.write(keys.runReport(work.runId), `<main>day ${day}`);
   return { ...work, version: model.version };
 }

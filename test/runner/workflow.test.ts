@@ -4,7 +4,7 @@ import { executeWorkflow } from '../../cli/runner/interpreter.ts';
 import committed from '../../infra/workflow.asl.json' with { type: 'json' };
 import { renderWorkflow } from '../../scripts/render-workflow.ts';
 import { InputError } from '../../shared/core/errors.ts';
-import { checkWorkflowLimits } from '../../shared/pipeline/limits.ts';
+import { checkWorkflowLimits } from '../../shared/run/history-limit.ts';
 import { STAGES } from '../../shared/run/stages.ts';
 import { parseSettings } from '../../shared/settings/settings.ts';
 

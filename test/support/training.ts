@@ -8,6 +8,7 @@ const INJECTOR = fileURLToPath(new URL('inject-fault.cjs', import.meta.url));
 
 export const QUICK_SETTINGS = {
   folds: 2,
+  repeats: 1,
   members: ['ridge', 'splines'],
   impute: 'mean',
   search: { population: 4, iterations: 2 },
