@@ -93,3 +93,11 @@ export function countMissing(values: ArrayLike<number>): number {
   for (let index = 0; index < values.length; index++) missing += Number(Number.isNaN(values[index]));
   return missing;
 }
+
+/** Pearson's; NaN where either side is constant. */
+export function correlation(first: ArrayLike<number>, second: ArrayLike<number>): number {
+  const [a, b] = [mean(first), mean(second)];
+  let products = 0;
+  for (let at = 0; at < first.length; at++) products += (first[at] - a) * (second[at] - b);
+  return products / (first.length * standardDeviation(first) * standardDeviation(second));
+}
