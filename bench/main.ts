@@ -25,7 +25,7 @@ const LONG_SUITES: typeof DEFAULT_SUITES = {
   million: async () => (await import('./suites/training.ts')).million,
   'predict-million': async () => (await import('./suites/scoring.ts')).predictMillion,
   quality: async () => (await import('./suites/quality.ts')).quality,
-  autogluon: async () => (await import('./suites/quality.ts')).autogluonAlone,
+  peers: async () => (await import('./suites/quality.ts')).peersAlone,
 };
 const SUITES = { ...DEFAULT_SUITES, ...LONG_SUITES };
 
@@ -43,13 +43,13 @@ const program = new Command('npm run bench --')
   .option('--tables <names>', 'only the tables and cohorts whose names contain one of these', names)
   .option('--cohorts <folder>', 'quality: further cohorts, listed in its cohorts.json')
   .option('--splits <n>', `quality: how many of the ${SPLITS} folds are held out in turn`, wholeNumber(1, SPLITS), 3)
-  .option('--cached', 'quality: use the AutoGluon predictions that are cached, and make no more')
+  .option('--cached', "quality: use the peers' predictions that are cached, and make no more")
   .addHelpText('after', VARIABLES)
   .parse();
 const options = program.opts<Options>();
 const chosen = program.args.length > 0 ? program.args : Object.keys(DEFAULT_SUITES);
 
-if (options.build && chosen.some((name) => name !== 'autogluon')) {
+if (options.build && chosen.some((name) => name !== 'peers')) {
   execFileSync('npm', ['run', '--silent', 'build'], { cwd: ROOT, stdio: ['ignore', 2, 2] });
 }
 if (options.quick) console.log('A smoke run: these figures mean nothing.\n');

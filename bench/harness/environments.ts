@@ -10,7 +10,10 @@ const COMMON = ['scikit-learn', 'pandas', 'numpy', ...BOOSTERS];
 
 /** AutoGluon needs older libraries than the other peers, so it has an environment of its own. */
 const ENVIRONMENTS = {
-  peers: { variable: 'STROKECAST_PEERS', packages: [...COMMON, 'scikit-learn-intelex', 'imbalanced-learn'] },
+  peers: {
+    variable: 'STROKECAST_PEERS',
+    packages: [...COMMON, 'scikit-learn-intelex', 'imbalanced-learn', 'interpret-core', 'scikit-survival', 'shap'],
+  },
   autogluon: { variable: 'STROKECAST_AUTOGLUON', packages: ['autogluon.tabular', ...COMMON, 'fastai', 'pytorch-cpu'] },
 };
 export type Environment = keyof typeof ENVIRONMENTS;

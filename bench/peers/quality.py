@@ -3,23 +3,42 @@
 import json
 import sys
 
+import numpy as np
 import pandas as pd
 
 
-def logistic(train, test, job):
+def ridge(train, test, job):
     from sklearn.compose import make_column_transformer
     from sklearn.impute import SimpleImputer
-    from sklearn.linear_model import LogisticRegression
+    from sklearn.linear_model import LogisticRegressionCV
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
     outcome = train.pop(job["outcome"])
     numbers = [name for name in train if name not in job["categories"]]
     prepare = make_column_transformer(
-        (make_pipeline(SimpleImputer(strategy="median"), StandardScaler()), numbers),
+        (SimpleImputer(strategy="median"), numbers),
         (OneHotEncoder(handle_unknown="ignore", sparse_output=False), job["categories"]),
     )
-    model = make_pipeline(prepare, LogisticRegression(max_iter=5000))
+    tuned = LogisticRegressionCV(Cs=np.logspace(-4, 2, 13), scoring="neg_log_loss", max_iter=5000)
+    return make_pipeline(prepare, StandardScaler(), tuned).fit(train, outcome).predict_proba(test)[:, 1]
+
+
+def catboost(train, test, job):
+    from catboost import CatBoostClassifier
+
+    outcome = train.pop(job["outcome"])
+    gaps = dict.fromkeys(job["categories"], "")
+    model = CatBoostClassifier(cat_features=job["categories"], thread_count=job["threads"], verbose=False)
+    return model.fit(train.fillna(gaps), outcome).predict_proba(test.fillna(gaps))[:, 1]
+
+
+def ebm(train, test, job):
+    from interpret.glassbox import ExplainableBoostingClassifier
+
+    outcome = train.pop(job["outcome"])
+    kinds = ["nominal" if name in job["categories"] else "continuous" for name in train]
+    model = ExplainableBoostingClassifier(feature_types=kinds, n_jobs=job["threads"])
     return model.fit(train, outcome).predict_proba(test)[:, 1]
 
 
@@ -41,7 +60,7 @@ def main(job):
     types = dict.fromkeys(job["categories"], object)
     reading = {"dtype": types, "keep_default_na": False, "na_values": [""]}
     train, test = pd.read_csv(job["train"], **reading), pd.read_csv(job["test"], **reading)
-    peer = {"logistic": logistic, "autogluon": autogluon}[job["peer"]]
+    peer = {"ridge": ridge, "CatBoost": catboost, "EBM": ebm, "AutoGluon": autogluon}[job["peer"]]
     risks = peer(train, test.drop(columns=job["outcome"]), job)
     with open(job["output"], "w") as file:
         json.dump(risks.tolist(), file)

@@ -8,6 +8,9 @@ import { startPython } from '../harness/environments.ts';
 import { ROOT } from '../harness/processes.ts';
 import type { Options } from '../harness/suite.ts';
 
+export const PEERS = ['AutoGluon', 'CatBoost', 'EBM', 'ridge'] as const;
+export type Peer = (typeof PEERS)[number];
+
 const CACHE = join(ROOT, 'bench/.cache');
 
 export function autogluonSeconds({ quick }: Options): number {
@@ -15,12 +18,8 @@ export function autogluonSeconds({ quick }: Options): number {
 }
 
 /** A peer's held-out risks, cached by the two files that it is given. `null` where `--cached` finds none. */
-export async function peerRisks(
-  peer: 'logistic' | 'autogluon',
-  split: Split,
-  options: Options,
-): Promise<number[] | null> {
-  const isAutogluon = peer === 'autogluon';
+export async function peerRisks(peer: Peer, split: Split, options: Options): Promise<number[] | null> {
+  const isAutogluon = peer === 'AutoGluon';
   const categories = split.train.fields.filter(({ kind }) => kind === 'category').map(({ name }) => name);
   const settings = { peer, outcome: OUTCOME, categories, ...(isAutogluon && { seconds: autogluonSeconds(options) }) };
   const [train, test] = [cohortCsv(split.train), cohortCsv(split.test)];
@@ -29,7 +28,7 @@ export async function peerRisks(
     .digest('hex');
   const cached = join(CACHE, `${peer}-${key.slice(0, 24)}.json`);
   if (!existsSync(cached)) {
-    if (isAutogluon && options.cached) return null;
+    if (options.cached) return null;
     mkdirSync(CACHE, { recursive: true });
     const output = `${cached}.${process.pid}`;
     const threads = isAutogluon ? availableParallelism() : 1;

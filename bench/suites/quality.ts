@@ -17,14 +17,13 @@ import { strokecast } from '../harness/command.ts';
 import { fixed, type Row, section, verdict } from '../harness/markdown.ts';
 import { progress } from '../harness/processes.ts';
 import { type Options, SPLITS, type Suite, splitCount, wanted } from '../harness/suite.ts';
-import { autogluonSeconds, peerRisks } from './peer-risks.ts';
+import { autogluonSeconds, PEERS, peerRisks } from './peer-risks.ts';
 
-const MOST_AUC_BELOW = 0.01;
-const SIDES = ['ours', 'AutoGluon', 'logistic'] as const;
-const MEASURES = ['AUC', 'Brier'] as const;
+const MAX_AUC_BELOW = 0.01;
+const SIDES = ['ours', ...PEERS] as const;
 type Side = (typeof SIDES)[number];
 /** NaN where a side has no risks. */
-type Scores = Record<Side, Record<(typeof MEASURES)[number], number>>;
+type Scores = Record<Side, Record<'AUC' | 'Brier', number>>;
 
 function chosenSources(options: Options): Source[] {
   return wanted([...realSources(), ...(options.cohorts ? sourcesIn(options.cohorts) : [])], options);
@@ -60,27 +59,23 @@ function average(all: Scores[]): Scores {
   }));
 }
 
-function cells(scores: Scores): Row {
-  return Object.fromEntries(
-    MEASURES.flatMap((measure) => SIDES.map((side) => [`${measure}, ${side}`, fixed(scores[side][measure], 4)])),
-  );
+function bestPeer(scores: Scores): number {
+  return Math.max(...PEERS.map((peer) => scores[peer].AUC).filter(Number.isFinite));
 }
 
-const hasAutogluon = (scores: Scores): boolean => !Number.isNaN(scores.AutoGluon.AUC);
-
-function cohortVerdict(scores: Scores): string {
-  const isBehind = SIDES.some((side) => scores.ours.AUC < scores[side].AUC - MOST_AUC_BELOW);
-  return verdict(!isBehind) + (hasAutogluon(scores) ? '' : ', without AutoGluon');
+function cells(scores: Scores, measure: 'AUC' | 'Brier'): Row {
+  return Object.fromEntries(SIDES.map((side) => [side, fixed(scores[side][measure], 4)]));
 }
 
-function meanRows(all: Scores[]): Row[] {
-  const shared = all.filter(hasAutogluon);
-  const rows: Row[] = shared.length < all.length ? [{ Cohort: `Mean of ${all.length}`, ...cells(average(all)) }] : [];
-  if (shared.length === 0) return rows;
-  const means = average(shared);
-  const { ours, AutoGluon } = means;
-  const Result = `AUC ${verdict(ours.AUC >= AutoGluon.AUC)}, Brier ${verdict(ours.Brier <= AutoGluon.Brier)}`;
-  return [...rows, { Cohort: `Mean of ${shared.length} with AutoGluon`, ...cells(means), Result }];
+async function scoreSplit(
+  split: Split,
+  source: Source,
+  options: Options,
+): Promise<{ scores: Scores; refused: number }> {
+  const ours = await ourRisks(split, source);
+  const risks: Partial<Record<Side, number[] | null>> = { ours: ours.risks };
+  for (const peer of PEERS) risks[peer] = await peerRisks(peer, split, options);
+  return { scores: bySide((side) => score(split.test.outcome, risks[side] ?? null)), refused: ours.refused };
 }
 
 export const quality: Suite = async (options) => {
@@ -88,46 +83,49 @@ export const quality: Suite = async (options) => {
   const all: Scores[] = [];
   for (const source of chosenSources(options)) {
     const cohort = await loadCohort(source);
-    const splits: Scores[] = [];
-    let refused = 0;
+    const splits = [];
     for (let index = 0; index < splitCount(options); index++) {
       progress(`quality, ${source.name}, split ${index + 1}`);
-      const split = splitCohort(cohort, index);
-      const ours = await ourRisks(split, source);
-      const AutoGluon = await peerRisks('autogluon', split, options);
-      const risks = { ours: ours.risks, AutoGluon, logistic: await peerRisks('logistic', split, options) };
-      splits.push(bySide((side) => score(split.test.outcome, risks[side])));
-      refused += ours.refused;
+      splits.push(await scoreSplit(splitCohort(cohort, index), source, options));
     }
-    const scores = average(splits);
+    const scores = average(splits.map((split) => split.scores));
     all.push(scores);
     rows.push({
       Cohort: source.name,
       'Rows; events': `${cohort.outcome.length}; ${sum(cohort.outcome)}`,
-      ...cells(scores),
-      Refused: String(refused),
-      Result: cohortVerdict(scores),
+      ...cells(scores, 'AUC'),
+      'Best peer': fixed(bestPeer(scores), 4),
+      Refused: String(sum(splits.map(({ refused }) => refused))),
+      Result: verdict(scores.ours.AUC >= bestPeer(scores) - MAX_AUC_BELOW),
     });
   }
-  const method = `Default \`train\` and \`predict\`, AutoGluon's \`best_quality\` (${autogluonSeconds(options)} s, log
-    loss) and scikit-learn's logistic regression get the same columns. Means over ${splitCount(options)} of ${SPLITS}
-    stratified folds, with patients and copies kept together. A row that \`predict\` refuses counts with the training
-    event rate. Targets: on each cohort, an AUC at most ${MOST_AUC_BELOW} below either peer's; on average, AutoGluon's
-    AUC and Brier score.`;
-  return section('Held-out quality', method, [...rows, ...meanRows(all)]);
+  const [means, best] = [average(all), mean(all.map(bestPeer))];
+  const isLowest = !PEERS.some((peer) => means[peer].Brier < means.ours.Brier);
+  const method = `Held-out AUC. Default \`train\` and \`predict\`, AutoGluon's \`best_quality\`
+    (${autogluonSeconds(options)} s, log loss), default CatBoost and EBM, and ridge logistic regression with a
+    cross-validated penalty get the same columns. Means over ${splitCount(options)} of ${SPLITS} stratified folds, with
+    patients and copies kept together. A row that \`predict\` refuses counts with the training event rate. Targets: no
+    cohort ${MAX_AUC_BELOW} behind its best peer; on average, the best peers' AUC and the lowest Brier score.`;
+  return section('Held-out quality', method, [
+    ...rows,
+    {
+      Cohort: 'Mean AUC',
+      ...cells(means, 'AUC'),
+      'Best peer': fixed(best, 4),
+      Result: verdict(means.ours.AUC >= best),
+    },
+    { Cohort: 'Mean Brier score', ...cells(means, 'Brier'), Result: verdict(isLowest) },
+  ]);
 };
 
 /** Fills the cache. Every cohort gets its first split before any gets a second, so a stopped run is still of use. */
-export const autogluonAlone: Suite = async (options) => {
-  const sources = chosenSources(options);
-  const rows: Row[] = [];
+export const peersAlone: Suite = async (options) => {
   for (let index = 0; index < splitCount(options); index++) {
-    for (const source of sources) {
-      progress(`AutoGluon, ${source.name}, split ${index + 1}`);
+    for (const source of chosenSources(options)) {
+      progress(`peers, ${source.name}, split ${index + 1}`);
       const split = splitCohort(await loadCohort(source), index);
-      const { AUC, Brier } = score(split.test.outcome, await peerRisks('autogluon', split, options));
-      rows.push({ Cohort: source.name, Split: String(index + 1), AUC: fixed(AUC, 4), Brier: fixed(Brier, 4) });
+      for (const peer of PEERS) await peerRisks(peer, split, options);
     }
   }
-  return section('AutoGluon alone', 'Its held-out risks are now cached for the quality suite.', rows);
+  return section('Peers alone', 'Their held-out risks are now cached for the quality suite.');
 };
