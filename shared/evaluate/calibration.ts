@@ -4,8 +4,6 @@ import type { Target } from '../core/target.ts';
 import { centredOn, type Draws, measure, type Resamples, type Sums, sumByCell } from './bootstrap.ts';
 
 const BINS = 48;
-// Beyond this the risks part the classes, and no slope fits best.
-const MAX_SLOPE = 100;
 
 /** Rows of one outcome and nearly one risk. A resample refits on these few cells, not on every row. */
 export interface RiskCells {
@@ -45,16 +43,26 @@ export function riskCells(target: Target, risk: Float64Array, logOdds: Float64Ar
   };
 }
 
+/** Whether an event scores below some non-event, and another above. Equal risks fail, and so do those that part the classes. */
+function classesOverlap({ outcome, weight }: Target, scores: Float64Array): boolean {
+  const lowest = [Infinity, Infinity];
+  const highest = [-Infinity, -Infinity];
+  for (let row = 0; row < scores.length; row++) {
+    if (weight[row] === 0) continue;
+    lowest[outcome[row]] = Math.min(lowest[outcome[row]], scores[row]);
+    highest[outcome[row]] = Math.max(highest[outcome[row]], scores[row]);
+  }
+  return lowest[1] < highest[0] && lowest[0] < highest[1];
+}
+
 /** The slope of a logistic regression of the outcome on the risk's log-odds. Nothing where no slope fits best. */
 export function measureSlope(target: Target, risk: Float64Array, resamples: Resamples): Draws | undefined {
   const { outcome, weight } = target;
   const logOdds = logOddsOf(risk);
-  const first = logOdds[weight.findIndex((value) => value > 0)];
-  if (logOdds.every((value, row) => value === first || weight[row] === 0)) return undefined;
+  if (!classesOverlap(target, logOdds)) return undefined;
   const cells = riskCells(target, risk, logOdds, resamples);
   const near = fitLine(cells.outcome, cells.logOdds, { weights: cells.weights.map(([own]) => own) });
   const { slope } = fitLine(outcome, logOdds, { weights: weight, start: near });
-  if (!(Math.abs(slope) < MAX_SLOPE)) return undefined;
   const [binned] = measure(cells.weights, (weights) => [
     fitLine(cells.outcome, cells.logOdds, { weights, start: near }).slope,
   ]);

@@ -1,5 +1,6 @@
 import { type Cohort, ENDING, type FollowUp } from '../core/cohort.ts';
 import { mean, range, sum, take } from '../core/numbers.ts';
+import type { Target } from '../core/target.ts';
 import { targetOf } from '../outcome/target-of.ts';
 import { riskGroupEdges } from './calibration-plot.ts';
 import { isHidden, MIN_PATIENTS, rounded, roundedCount, type Shown, shownCount } from './disclosure.ts';
@@ -68,7 +69,7 @@ function evenSteps(horizon: number, steps: number): number[] {
 /** The weight of the events by each time. Over all the weight, and with Kaplan-Meier's, it is Aalen and Johansen's curve. */
 export function eventsBy(
   times: number[],
-  { outcome, weight }: Scored,
+  { outcome, weight }: Target,
   time: Float64Array,
   entries: Int32Array,
 ): number[] {

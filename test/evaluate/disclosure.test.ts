@@ -1,49 +1,51 @@
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { range, sum } from '../../shared/core/numbers.ts';
-import { describeCohort } from '../../shared/evaluate/describe.ts';
-import { blurSmallCounts } from '../../shared/evaluate/disclosure.ts';
+import { range } from '../../shared/core/numbers.ts';
+import { describePredictors } from '../../shared/evaluate/describe.ts';
+import { shownCount, shownFlags } from '../../shared/evaluate/disclosure.ts';
 import { assessSubgroups } from '../../shared/evaluate/subgroups.ts';
-import { chooseThresholds } from '../../shared/evaluate/thresholds.ts';
-import { binormalCohort, categoryField, numberField } from '../support/scored.ts';
+import { binormalCohort, categoryField, evaluationOf, numberField, scoredOf } from '../support/scored.ts';
 
-const HIDDEN = { low: 0, high: 4 };
+const HIDDEN = { low: 0, high: 7 };
 
-describe('small counts', () => {
-  test('are hidden, and subtraction does not give them back', () => {
-    expect(blurSmallCounts([120, 30, 5])).toEqual([120, 30, 5]);
-    for (const small of [0, 1, 4]) {
-      expect(blurSmallCounts([120 - small, 30, small])).toEqual([{ low: 116, high: 120 }, 30, HIDDEN]);
-    }
+describe('counts', () => {
+  test('of seven or fewer are hidden, and the rest go to the nearest five', () => {
+    expect([0, 1, 7, 8, 12, 13, 248].map(shownCount)).toEqual([HIDDEN, HIDDEN, HIDDEN, 10, 10, 15, 250]);
   });
 
-  test('lie in their ranges', () => {
-    const property = fc.property(fc.array(fc.nat(20), { minLength: 1 }), (counts) => {
-      for (const [cell, shown] of blurSmallCounts(counts).entries()) {
-        const { low = shown, high = shown } = shown;
-        expect(low <= counts[cell] && counts[cell] <= high).toBe(true);
-      }
+  test('give rates as they are shown, and bounds where one is hidden', () => {
+    const flags = shownFlags({ truePositives: 22, falseNegatives: 3, falsePositives: 41, trueNegatives: 84 }, 150);
+    expect(flags).toMatchObject({
+      flagged: 0.4,
+      precision: 1 / 3,
+      specificity: 0.68,
+      recall: { low: 20 / 27, high: 1 },
     });
-    fc.assert(property, { seed: 1 });
   });
-});
 
-test('no two thresholds enclose only a few patients', () => {
-  for (const rows of [25, 80, 300]) {
-    const { risk } = binormalCohort(rows, 0.3, rows);
-    const edges = [0, ...chooseThresholds(risk, 10), 1];
-    expect(edges.length).toBeGreaterThan(2);
-    for (const [band, from] of edges.slice(0, -1).entries()) {
-      const inside = risk.filter((value) => value >= from && value < edges[band + 1]).length;
-      expect(inside === 0 || inside >= 10).toBe(true);
-    }
-  }
+  test("cannot be had from a report's overall rates, where one is small", () => {
+    const outcome = Array.from(range(150), (row) => Number(row < 25));
+    const { metrics, figures } = evaluationOf(
+      scoredOf(
+        outcome,
+        outcome.map((_, row) => (row >= 3 && row < 66 ? 0.3 : 0.1)),
+      ),
+    );
+    expect(metrics.recall.value).toBe(22 / 25);
+    const { recall, accuracy, f1, precision, specificity } = figures.performance.metrics;
+    expect([recall, accuracy, f1, precision.value, specificity.value]).toEqual([
+      undefined,
+      undefined,
+      undefined,
+      1 / 3,
+      0.68,
+    ]);
+  });
 });
 
 describe('the cohort table', () => {
   const outcome = Uint8Array.from(range(120), (row) => Number(row < 21));
   const column = (value) => Float64Array.from(range(120), value);
-  const [age, rare, smoking, admissions] = describeCohort({
+  const [age, rare, smoking, admissions] = describePredictors({
     fields: [
       numberField('age'),
       numberField('rare'),
@@ -67,13 +69,28 @@ describe('the cohort table', () => {
   });
 
   test('counts the exceptions where a number mostly has one value', () => {
-    expect(admissions).toMatchObject({ levels: ['0', 'not 0'], withEvent: { counts: [14, 7] } });
+    expect(admissions).toMatchObject({ levels: ['0', 'not 0'], withEvent: { counts: [15, HIDDEN] } });
   });
 
   test('shows nothing that rests on a few patients', () => {
     expect(rare.withEvent.quartiles).toBeNull();
-    expect(smoking.withEvent.counts).toEqual([{ low: 17, high: 21 }, HIDDEN]);
-    expect(smoking.withoutEvent.counts).toEqual([79, 20]);
+    expect(smoking.withEvent.counts).toEqual([20, HIDDEN]);
+    expect(smoking.withoutEvent.counts).toEqual([80, 20]);
+  });
+
+  test('lists the common levels, and the rare ones as one', () => {
+    const levels = [...range(42)].map((level) => `code ${level}`);
+    const codes = column((row) => (row < 80 ? 40 + (row % 2) : row - 80));
+    const [code] = describePredictors({
+      fields: [categoryField('code', levels)],
+      columns: [codes],
+      outcome,
+      groups: range(120),
+    });
+    expect(code).toMatchObject({
+      levels: ['code 40', 'code 41', '(40 rarer levels)'],
+      withoutEvent: { counts: [30, 30, 40] },
+    });
   });
 });
 
@@ -91,7 +108,6 @@ describe('subgroups', () => {
     );
     expect(labels(groups)).toEqual(['under 45', '45 to under 65', '65 to under 75', '75 and over']);
     expect(groups.map(({ rows }) => rows)).toEqual([450, 200, 100, 150]);
-    expect(sum(groups.map(({ events }) => events))).toBe(sum(scored.outcome));
   });
 
   test('another column is used only where it is named, and then in thirds', () => {
@@ -120,8 +136,24 @@ describe('subgroups', () => {
       column((row) => (row === 0 ? 2 : Number(row < 300))),
     );
     expect(groups).toMatchObject([
-      { label: 'f (and rare values)', rows: 601 },
-      { label: 'm', rows: 299 },
+      { label: 'f (and a few others)', rows: 600 },
+      { label: 'm', rows: 300 },
     ]);
+  });
+
+  test.each([
+    [(row) => (row < 3 ? 30 : 50 + (row % 45)), ['under 65', '65 to under 75', '75 and over']],
+    [(row) => (row < 3 ? 80 : row % 75), ['under 45', '45 to under 65', '65 and over']],
+    [(row) => (row < 3 ? 1 : 2 + (row % 3)), ['1 or 2', '3', '4']],
+  ])('a rare band joins its neighbour', (age, expected) => {
+    expect(labels(split(numberField('age'), column(age)))).toEqual(expected);
+  });
+
+  test('rows times mean risk times observed/expected gives the rounded events, not the true ones', () => {
+    const sexes = column((row) => Number(row < 302));
+    const [, { rows, events, meanRisk, metrics }] = split(categoryField('sex', ['f', 'm']), sexes);
+    const exact = scored.outcome.slice(0, 302).filter(Boolean).length;
+    expect(events).not.toBe(exact);
+    expect(Math.round(rows * meanRisk * metrics.observedToExpected.value)).toBe(events);
   });
 });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { range } from '../../shared/core/numbers.ts';
-import { describeShift, profileOf } from '../../shared/drift/shift.ts';
+import { profileOf } from '../../shared/drift/profile-cohort.ts';
+import { describeShift } from '../../shared/drift/shift.ts';
 import { describeEffects } from '../../shared/evaluate/effects.ts';
 import { categoryField, numberField } from '../support/scored.ts';
 
