@@ -1,12 +1,11 @@
 import type { Metrics } from '../results/summary.ts';
 
 export const CHANCE_AUC = 0.5;
-export const LEAST_AUC = 0.55;
 
 /** Where the calibration slope and observed/expected are near enough to 1. */
 export const CALIBRATED = { low: 0.8, high: 1.25 };
 
-type Judged = Pick<Metrics, 'auc' | 'observedToExpected'> & Partial<Pick<Metrics, 'calibrationSlope'>>;
+type Judged = Pick<Metrics, 'auc' | 'observedToExpected' | 'calibrationSlope'>;
 
 export function beatsChance({ auc }: Pick<Metrics, 'auc'>): boolean {
   return auc.low > CHANCE_AUC;

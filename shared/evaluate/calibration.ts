@@ -55,11 +55,11 @@ function classesOverlap({ outcome, weight }: Target, scores: Float64Array): bool
   return lowest[1] < highest[0] && lowest[0] < highest[1];
 }
 
-/** The slope of a logistic regression of the outcome on the risk's log-odds. Nothing where no slope fits best. */
-export function measureSlope(target: Target, risk: Float64Array, resamples: Resamples): Draws | undefined {
+/** The slope of a logistic regression of the outcome on the risk's log-odds. NaN where no slope fits best. */
+export function measureSlope(target: Target, risk: Float64Array, resamples: Resamples): Draws {
   const { outcome, weight } = target;
   const logOdds = logOddsOf(risk);
-  if (!classesOverlap(target, logOdds)) return undefined;
+  if (!classesOverlap(target, logOdds)) return { value: Number.NaN, resampled: new Float64Array() };
   const cells = riskCells(target, risk, logOdds, resamples);
   const near = fitLine(cells.outcome, cells.logOdds, { weights: cells.weights.map(([own]) => own) });
   const { slope } = fitLine(outcome, logOdds, { weights: weight, start: near });
@@ -70,11 +70,7 @@ export function measureSlope(target: Target, risk: Float64Array, resamples: Resa
 }
 
 /** The Brier score, and the events observed over the events that the risks add up to. */
-export function measureFit(
-  { outcome, weight }: Target,
-  risk: Float64Array,
-  resamples: Resamples,
-): { brier: Draws; observedToExpected: Draws } {
+export function measureFit({ outcome, weight }: Target, risk: Float64Array, resamples: Resamples): Draws[] {
   const [squares, risks] = [new Float64Array(risk.length), new Float64Array(risk.length)];
   for (let row = 0; row < risk.length; row++) {
     squares[row] = weight[row] * (outcome[row] - risk[row]) ** 2;
@@ -85,9 +81,5 @@ export function measureFit(
     ...sumByCell(resamples, squares),
     ...sumByCell(resamples, risks),
   ];
-  const [brier, observedToExpected] = measure(sums, ([others, events, squared, expected]) => [
-    squared / (others + events),
-    events / expected,
-  ]);
-  return { brier, observedToExpected };
+  return measure(sums, ([others, events, squared, expected]) => [squared / (others + events), events / expected]);
 }

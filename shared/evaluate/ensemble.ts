@@ -2,7 +2,7 @@ import type { Cohort } from '../core/cohort.ts';
 import type { Target } from '../core/target.ts';
 import type { HeldOut, HeldOutMember, Pass, Selection } from '../results/held-out.ts';
 import type { Estimate } from '../results/summary.ts';
-import { type Resamples, resamplePatients } from './bootstrap.ts';
+import type { Resamples } from './bootstrap.ts';
 import { heldOutScored } from './held-out.ts';
 import { difference, positiveInterval } from './intervals.ts';
 import { aucInterval, measureQuality, type Quality } from './metrics.ts';
@@ -30,7 +30,6 @@ interface Run {
   passes: Pass[];
   measured: Quality;
   resamples: Resamples;
-  seed: number;
 }
 
 function chosenColumns({ fields }: Cohort, selections: Selection[]): EnsembleFigures['chosen'] {
@@ -46,10 +45,9 @@ function chosenColumns({ fields }: Cohort, selections: Selection[]): EnsembleFig
 }
 
 /** Only the first pass tries members without a stage. */
-function stageGains({ cohort, target, heldOut, passes, resamples, seed }: Run): EnsembleFigures['stages'] {
-  const ofOnePass = passes.length === 1 ? resamples : resamplePatients(cohort.groups, seed);
+function stageGains({ cohort, target, heldOut, resamples }: Run): EnsembleFigures['stages'] {
   const aucOf = (risk: Float64Array): Quality['auc'] =>
-    measureQuality(heldOutScored(cohort, target, [{ ...heldOut, risk }]), ofOnePass).auc;
+    measureQuality(heldOutScored(cohort, target, [{ ...heldOut, risk }]), resamples).auc;
   return heldOut.stages.map(({ stage, member, ...scores }) => ({
     stage,
     member,

@@ -15,8 +15,8 @@ import {
 import { type Measured, measureMetrics } from './metrics.ts';
 import { eventCount, hasEnoughOfEach, rowCount, type Scored } from './scored.ts';
 
-export type GroupMetrics = Pick<Metrics, 'auc' | 'observedToExpected'> &
-  Partial<Pick<Metrics, 'calibrationSlope' | 'recall' | 'specificity' | 'precision'>>;
+export type GroupMetrics = Pick<Metrics, 'auc' | 'observedToExpected' | 'calibrationSlope'> &
+  Partial<Pick<Metrics, 'recall' | 'specificity' | 'precision'>>;
 
 /** Some of a cohort's patients, as a report may show them. No figure gives back an exact count. */
 export interface Group extends Pick<Flags, 'flagged' | 'recall' | 'specificity' | 'confusion'> {

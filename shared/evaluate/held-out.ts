@@ -1,27 +1,16 @@
 import type { Cohort } from '../core/cohort.ts';
 import { range, sum } from '../core/numbers.ts';
-import { classWeights, type Target, targetRows } from '../core/target.ts';
+import { type Target, targetRows } from '../core/target.ts';
 import type { Verdicts } from '../results/held-out.ts';
 import { aucOf, ranksWithin } from './ranking.ts';
 import { groupLimit, type Scored } from './scored.ts';
+import { noiseShare } from './training-variation.ts';
 
 /** One array from each pass, end to end. */
-export function joinPasses(passes: ArrayLike<number>[]): Float64Array {
+function joinPasses(passes: ArrayLike<number>[]): Float64Array {
   const joined = new Float64Array(sum(passes.map(({ length }) => length)));
   for (const [pass, values] of passes.entries()) joined.set(values, pass * values.length);
   return joined;
-}
-
-/**
- * In cross-validation each patient both tests and trains, so the errors of two patients are tied. For a linear score
- * of `columns` inputs, that adds to a figure's variance the share s of the score that is noise, and an AUC that lies z
- * standard errors above chance has z²s = columns × (1 - s)².
- */
-function noiseShare(target: Target, auc: number, columns: number): number {
-  const [others, events] = classWeights(target);
-  const chanceVariance = (1 / others + 1 / events) / 12;
-  const half = 1 + Math.max(0, auc - 0.5) ** 2 / (2 * chanceVariance * columns);
-  return half - Math.sqrt(half ** 2 - 1);
 }
 
 /** The answers of one or more passes of cross-validation. Every figure made from them is the passes' average. */

@@ -36,7 +36,7 @@ export async function evaluateRun(work: Work): Promise<void> {
     await work.once(assessed, () => ({
       ...figures,
       logistic: rivalOf(measured, logistic, linesOf(ofLogistic, thresholds, resamples)),
-      ensemble: assessEnsemble({ cohort, target, heldOut, passes, measured, resamples, seed: settings.seed }),
+      ensemble: assessEnsemble({ cohort, target, heldOut, passes, measured, resamples }),
     }));
     return {
       model: sealModel({ ...model, ...profileCohort(model, cohort, heldOut.risk, settings) }, evaluation.metrics),

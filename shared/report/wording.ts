@@ -29,7 +29,6 @@ export function isNewOnly(figures: Figures): boolean {
 
 export function cohortSize(figures: Figures): string {
   const { rows, patients } = figures.performance;
-  if (findWarning(figures, 'sites-as-groups')) return `${counted(rows, 'row')} of ${counted(patients, 'site')}`;
   const people = counted(patients, isNewOnly(figures) ? 'new patient' : 'patient');
   return patients < rows ? `${counted(rows, 'row')} of ${people}` : people;
 }

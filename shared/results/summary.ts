@@ -38,7 +38,7 @@ export const METRIC_NAMES = [
 export type MetricName = (typeof METRIC_NAMES)[number];
 /** There is no slope where all risks are equal, and no precision where nobody is flagged. */
 type MayBeAbsent = 'calibrationSlope' | 'precision';
-export type Metrics = Record<Exclude<MetricName, MayBeAbsent>, Estimate> & Record<MayBeAbsent, Estimate>;
+export type Metrics = Record<Exclude<MetricName, MayBeAbsent>, Estimate> & Partial<Record<MayBeAbsent, Estimate>>;
 
 /** How a file was read. */
 export interface DataSummary {
