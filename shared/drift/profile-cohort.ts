@@ -1,9 +1,9 @@
 import type { Cohort, Field, NumberField } from '../core/cohort.ts';
-import { countMissing, mean, quantile, standardDeviation } from '../core/numbers.ts';
+import { countMissing, firstAtLeast, mean, quantile, standardDeviation } from '../core/numbers.ts';
 import type { ThresholdRule } from '../ensemble/threshold.ts';
-import { countPatients } from '../evaluate/bootstrap.ts';
 import { columnsFor, levelCounts } from '../evaluate/describe.ts';
 import { MIN_PATIENTS } from '../evaluate/disclosure.ts';
+import { countPatients } from '../evaluate/scored.ts';
 import type { TrainedModel } from '../model/model.ts';
 import type { FieldProfile, Quantiles, Reference } from '../model/profile.ts';
 
@@ -12,8 +12,16 @@ const SHARES = [...TAIL_SHARES, 0.5, ...TAIL_SHARES.map((share) => 1 - share).re
 
 const RISK: NumberField = { name: 'risk', kind: 'number', seen: [0, 1], allowed: [0, 1] };
 
+/** In a column such as pack-years the values jump where the zeros end. */
+function aroundZeros(sorted: Float64Array): number[] {
+  const share = Number((firstAtLeast(sorted, Number.MIN_VALUE) / sorted.length).toFixed(2));
+  return sorted[0] === 0 && share > 0 ? [share - 0.006, share + 0.006] : [];
+}
+
 function quantilesOf(sorted: Float64Array): Quantiles {
-  const shares = SHARES.filter((share) => Math.min(share, 1 - share) * sorted.length >= MIN_PATIENTS);
+  const shares = [...SHARES, ...aroundZeros(sorted)]
+    .sort((a, b) => a - b)
+    .filter((share) => Math.min(share, 1 - share) * sorted.length >= MIN_PATIENTS);
   const width = quantile(sorted, 0.95) - quantile(sorted, 0.05);
   // Three digits, and more for a quantity that varies little for its size, as a temperature in kelvins does.
   const extraDigits = width > 0 ? Math.floor(Math.log10(Math.abs(quantile(sorted, 0.5)) / width)) - 1 : 0;

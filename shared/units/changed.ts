@@ -14,8 +14,9 @@ export interface Trained {
 
 /** A few strays are no evidence of a unit. */
 const MIN_SHARE_BEYOND = 0.05;
-/** Training's having missed them by luck must be less likely than e to the minus this, 1 in 400. */
-const MIN_SURPRISE = 6;
+const MIN_BEYOND = 8;
+/** Training misses so many by luck once in 400 times. */
+const MIN_EXPECTED_IN_TRAINING = 6;
 
 function shareBelow(sorted: Float64Array, value: number): number {
   return firstAtLeast(sorted, value) / sorted.length;
@@ -27,19 +28,15 @@ function mirrored(sorted: Float64Array): Float64Array {
 
 /**
  * An honest subset, however extreme, is like those training patients who were as extreme, and so stays within their
- * range. Here so many of the upper half, and of the top quarter, are beyond it that training would have had some too.
+ * range. Here so many are beyond it that training would have had some too.
  */
 function outrunsTraining(values: Float64Array, { values: usual, count, wild }: Trained, highest: number): boolean {
   const beyond = values.filter((value) => value > highest).length;
   if (beyond >= values.length / 2) return true;
   const leastShare = (beyond - Math.sqrt(beyond)) / values.length;
-  const surpriseAmongTop = (top: number): number => {
-    if (leastShare >= top) return Infinity;
-    const asExtreme = count * (1 - shareBelow(usual, quantile(values, 1 - top)));
-    return -asExtreme * Math.log(1 - leastShare / top);
-  };
-  const surprise = Math.min(surpriseAmongTop(1 / 2), surpriseAmongTop(1 / 4));
-  return leastShare >= MIN_SHARE_BEYOND && surprise >= MIN_SURPRISE + 2 * wild;
+  const asExtreme = count * (1 - shareBelow(usual, quantile(values, 0.1)));
+  const hasEnough = beyond >= MIN_BEYOND && leastShare >= MIN_SHARE_BEYOND;
+  return hasEnough && asExtreme * leastShare >= MIN_EXPECTED_IN_TRAINING + 2 * wild;
 }
 
 function hadNoSuchPatients(trained: Trained, values: Float64Array): boolean {

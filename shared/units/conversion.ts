@@ -13,7 +13,7 @@ const MIN_FACTOR = 1.5;
 /** An offset must be this many times the width of the values. Anything less could be a fever, or old age. */
 const MIN_OFFSET_IN_WIDTHS = 4;
 /** How far two shapes may differ, as a share of the narrower one's width. Hospitals differ too. */
-const MAX_MISFIT = 0.65;
+const MAX_MISFIT = 0.55;
 const COMPARED_SHARES = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 
 /** The one common pair of units that needs both a factor and an offset. */

@@ -1,5 +1,5 @@
 import type { Cohort, Field } from '../core/cohort.ts';
-import { mean, quantile, standardDeviation, sum, take, where } from '../core/numbers.ts';
+import { correlation, mean, quantile, sum, take, where } from '../core/numbers.ts';
 import type { Notice } from '../results/summary.ts';
 import { findConversion, median, widthOf } from './conversion.ts';
 import { isLargeEnough, type UnitChange, unitChangeNotice } from './notice.ts';
@@ -87,9 +87,7 @@ function suspectIn(column: Float64Array): Suspect | undefined {
 function goesWith({ rows, inPart, minCorrelation }: Suspect, column: Float64Array): boolean {
   const known = where(rows.length, (at) => !Number.isNaN(column[rows[at]]));
   const [flags, values] = [take(inPart, known), take(column, take(rows, known))];
-  const covariance = mean(values.map((value, at) => value * flags[at])) - mean(values) * mean(flags);
-  const correlation = Math.abs(covariance) / (standardDeviation(values) * standardDeviation(flags));
-  return correlation >= Math.max(minCorrelation, MIN_Z / Math.sqrt(known.length));
+  return Math.abs(correlation(flags, values)) >= Math.max(minCorrelation, MIN_Z / Math.sqrt(known.length));
 }
 
 function asNumbers(field: Field, column: Float64Array): Float64Array[] {
