@@ -11,7 +11,7 @@ function describeField(field: Field): FieldDescription {
   const { name, label, unit = null, direction } = field;
   const common = { name, label, unit, direction };
   return field.kind === 'number'
-    ? { ...common, kind: 'number', range: field.seen, allowed: field.allowed }
+    ? { ...common, kind: 'number', range: field.seen, allowed: field.allowed, pair: field.pair }
     : { ...common, kind: 'category', levels: field.levels };
 }
 

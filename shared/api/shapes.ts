@@ -24,6 +24,10 @@ const field = z.union([
     kind: z.literal('number'),
     range: z.tuple([z.number(), z.number()]).describe('The training range. A number beyond it gets a warning.'),
     allowed: z.tuple([end, end]).describe('A number beyond this is refused. Null leaves a side open.'),
+    pair: z
+      .object({ name: z.string(), part: z.literal([0, 1]) })
+      .optional()
+      .describe('It is this part of a value such as 120/80, which may be sent whole under that name instead.'),
   }),
   anyField.extend({ kind: z.literal('category'), levels: z.array(z.string()).describe('What it may be.') }),
 ]);

@@ -66,7 +66,7 @@ function refusal({ faults }: PatientReading): Prediction {
 export function createPredictor(model: TrainedModel): Predictor {
   const { fields, threshold } = model;
   const scorer = createScorer(model);
-  const readPatient = createPatientReader(fields);
+  const readPatient = createPatientReader(fields, model.format);
   const patientsPerStep = Math.ceil(CELLS_PER_STEP / fields.length);
   const hangsOn = fields.map(({ name }) => `"${name}" is missing, and its value could change the flag.`);
   let built: Explainer | undefined;

@@ -55,8 +55,8 @@ function refuseChangedUnits(model: Model, patients: PatientRow[], keep?: string[
 
 /** Scores a table of any length in constant memory. Faults of the whole table reject before there is any text. */
 export async function scoreTable(source: TableSource, model: Model, options: ScoreTableOptions): Promise<ScoredTable> {
-  const { explain = false, watcher } = options;
-  const file = await readPatients(source, model);
+  const { explain = false, encoding, decimal, watcher } = options;
+  const file = await readPatients(source, model, { encoding, decimal, extra: watcher?.date });
   const [head, batches] = await peek(file.batches, (some) => some.flat().length >= ROWS_TO_JUDGE_UNITS);
   try {
     if (head.length === 0) throw new InputError(NO_PATIENTS);

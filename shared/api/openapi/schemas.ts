@@ -21,12 +21,19 @@ function fieldSchema(field: FieldDescription): Schema {
   };
 }
 
+function pairOf(field: FieldDescription): string | undefined {
+  return field.kind === 'number' ? field.pair?.name : undefined;
+}
+
 function patientSchema(fields: FieldDescription[]): Schema {
   const id = { type: ['string', 'integer'], description: 'Is echoed in the prediction, and kept nowhere.' };
+  const pair = { type: ['string', 'null'], description: 'Two numbers, such as 120/80, in place of their own fields.' };
+  const pairs = fields.flatMap((field) => pairOf(field) ?? []).map((name) => [name, pair]);
+  const own = fields.map((field) => [field.name, fieldSchema(field)]);
   return {
     type: 'object',
-    properties: { id, ...Object.fromEntries(fields.map((field) => [field.name, fieldSchema(field)])) },
-    required: fields.map(({ name }) => name),
+    properties: Object.fromEntries([['id', id], ...pairs, ...own]),
+    required: fields.filter((field) => pairOf(field) === undefined).map(({ name }) => name),
     description: 'Every field of the model, with null for a value that is not known. Other members are ignored.',
     additionalProperties: true,
   };
