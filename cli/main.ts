@@ -6,8 +6,10 @@ import { printable } from '../shared/text/messages.ts';
 import { compare } from './commands/compare.ts';
 import { inspect } from './commands/inspect.ts';
 import { models } from './commands/models.ts';
+import { monitor } from './commands/monitor.ts';
 import { predict } from './commands/predict.ts';
 import { promote } from './commands/promote.ts';
+import { recalibrate } from './commands/recalibrate.ts';
 import { reproduce } from './commands/reproduce.ts';
 import { runs } from './commands/runs.ts';
 import { sample } from './commands/sample.ts';
@@ -29,6 +31,8 @@ for (const command of [
   serve,
   inspect,
   validate,
+  monitor,
+  recalibrate,
   compare,
   reproduce,
   runs,

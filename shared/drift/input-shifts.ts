@@ -5,6 +5,7 @@ import type { FieldProfile } from '../model/profile.ts';
 import type { Notice } from '../results/summary.ts';
 import { finePercent, grouped } from '../text/figures.ts';
 import { percent, quoted } from '../text/messages.ts';
+import { referenceOf } from './reference.ts';
 import { describeShift, mostChangedLevel, type Shift } from './shift.ts';
 import { clearZ, hasClearlyShifted, type Sizes, zOfShares } from './significance.ts';
 import { type Compared, type Undoing, undoGaps, undoShift } from './undo.ts';
@@ -34,18 +35,7 @@ export interface InputShift extends Shift {
   matters: ('values' | 'gaps')[];
 }
 
-/** The patients with whom a model's recent ones are compared. */
-export function referenceOf({ reference, profile = [], training }: TrainedModel) {
-  return {
-    inputs: reference?.inputs ?? profile,
-    patients: reference?.patients ?? training.rows,
-    events: reference?.events ?? training.events,
-    /** As in "against 5% in training". */
-    when: reference?.inputs ? 'at recalibration' : 'in training',
-  };
-}
-
-export function recentRows({ columns, risk, patients }: Recent, rows: Int32Array): Recent {
+function recentRows({ columns, risk, patients }: Recent, rows: Int32Array): Recent {
   return {
     columns: columns.map((column) => take(column, rows)),
     risk: take(risk, rows),

@@ -1,7 +1,7 @@
 import type { Field } from '../core/cohort.ts';
 import type { PatientReading } from '../table/patient.ts';
 
-export function isSound({ faults }: PatientReading): boolean {
+export function isSound({ faults }: Pick<PatientReading, 'faults'>): boolean {
   return faults.length === 0;
 }
 

@@ -2,8 +2,6 @@ import type { Field } from '../core/cohort.ts';
 import type { FieldProfile } from '../model/profile.ts';
 import { profileOf } from './profile-cohort.ts';
 
-export { profileOf };
-
 /** How one input of a cohort differs from the training table. */
 export interface Shift {
   name: string;

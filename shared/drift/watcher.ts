@@ -1,14 +1,13 @@
 import { createRandom } from '../core/random.ts';
 import type { TrainedModel } from '../model/model.ts';
+import { dateKey } from '../table/dates.ts';
 import type { PatientFile, PatientRow } from '../table/read-patients.ts';
 import { addCounts, countPatient, noCounts, type PredictionCounts } from './counts.ts';
 
 /** A sample of this size shows a shift of a twentieth of a standard deviation, which is far below any that matters. */
 const MAX_SAMPLE = 10_000;
 const MAX_SAMPLED_CELLS = 1_000_000;
-/** A column with more different days than this holds no dates, and its reader will say so. */
-const MAX_DAYS = 100_000;
-const TIME_OF_DAY = /[ T]\d{1,2}:\d{2}.*$/;
+const MAX_REMEMBERED_DATES = 10_000;
 
 export interface Totals extends PredictionCounts {
   riskSum: number;
@@ -17,7 +16,7 @@ export interface Totals extends PredictionCounts {
 export interface SampledPatient extends Pick<PatientRow, 'values' | 'faults' | 'id'> {
   /** `null` for a patient who was refused. */
   risk: number | null;
-  day: string;
+  day: number;
 }
 
 /** Sees each patient of a table once, and keeps a bounded summary. */
@@ -27,8 +26,8 @@ export interface Watcher {
   add(file: PatientFile, patients: PatientRow[], risks: (number | null)[]): void;
   /** The table, once it has shown a patient. */
   file?: PatientFile;
-  /** By the day as it is written, which is empty without a date. Only all of them show how they are to be read. */
-  days: Map<string, Totals>;
+  /** By `dateKey`, which is NaN without a date. Only all of them show whether the day or the month comes first. */
+  days: Map<number, Totals>;
   /** Every patient has the same chance to be here. */
   sample: SampledPatient[];
 }
@@ -43,14 +42,19 @@ export function createWatcher({ fields, threshold }: TrainedModel, { date }: { d
   const size = Math.min(MAX_SAMPLE, Math.ceil(MAX_SAMPLED_CELLS / fields.length));
   const random = createRandom(1, 'watcher');
   const watcher: Watcher = { date, add, days: new Map(), sample: [] };
+  const keysOfDates = new Map<string, number>();
   let seen = 0;
 
-  function totalsOn(day: string): Totals {
-    let totals = watcher.days.get(day);
-    if (totals) return totals;
-    if (watcher.days.size >= MAX_DAYS && day !== '') return totalsOn('');
-    totals = totalOf([]);
-    watcher.days.set(structuredClone(day), totals);
+  function dayOf(text = ''): number {
+    const day = keysOfDates.get(text) ?? dateKey(text);
+    if (keysOfDates.size >= MAX_REMEMBERED_DATES) keysOfDates.clear();
+    keysOfDates.set(text, day);
+    return day;
+  }
+
+  function totalsOn(day: number): Totals {
+    const totals = watcher.days.get(day) ?? totalOf([]);
+    watcher.days.set(day, totals);
     return totals;
   }
 
@@ -58,7 +62,7 @@ export function createWatcher({ fields, threshold }: TrainedModel, { date }: { d
     watcher.file = file;
     for (const [at, patient] of patients.entries()) {
       const risk = risks[at];
-      const day = date ? ((patient as { extra?: string }).extra ?? '').replace(TIME_OF_DAY, '') : '';
+      const day = date === undefined ? Number.NaN : dayOf(patient.extra);
       const totals = totalsOn(day);
       countPatient(totals, patient, risk !== null && risk >= threshold);
       totals.riskSum += risk ?? 0;
@@ -67,8 +71,8 @@ export function createWatcher({ fields, threshold }: TrainedModel, { date }: { d
       const place = seen <= size ? seen - 1 : random.int(seen);
       if (place >= size) continue;
       // A cell's text is a slice of the file's, and would keep all of that in memory.
-      const texts = structuredClone({ id: patient.id, day });
-      watcher.sample[place] = { values: patient.values, faults: patient.faults, risk, ...texts };
+      const id = Buffer.from(patient.id).toString();
+      watcher.sample[place] = { values: patient.values, faults: patient.faults, risk, id, day };
     }
   }
   return watcher;

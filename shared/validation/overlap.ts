@@ -1,5 +1,6 @@
 import { where } from '../core/numbers.ts';
 import { createPrinter, type Fingerprints, type Inputs, oncePerPatient } from './fingerprints.ts';
+import { matchIdentifiers } from './identifiers.ts';
 
 const SIGNIFICANCE = 0.001;
 /** A view that omits columns is believed only where at most this share of the matches it adds is chance. */
@@ -41,15 +42,17 @@ function tailBound(successes: number, failures: number, chance: number): number 
 }
 
 /**
- * The rows of patients who are also in the training table: none unless more match than chance explains, and
- * `undefined` where the table is too coarse to tell.
+ * The rows of patients who are also in the training table: by identifier, and by their values where more match than
+ * chance explains. `undefined` where there are no identifiers and the table is too coarse to tell.
  *
  * Two strangers who happen to look alike are as likely to sit in one table as in both, in proportion to the tables'
  * sizes. So the pairs within the tables say how many pairs across them to expect, however coarse the columns are.
  */
-export function findOverlap({ key, views }: Fingerprints, { columns, groups }: Inputs): Int32Array | undefined {
+export function findOverlap({ key, views, identifiers }: Fingerprints, inputs: Inputs): Int32Array | undefined {
+  const { columns, groups } = inputs;
   const printsWithout = createPrinter(key, columns);
-  const patients = new Set<number>();
+  const known = identifiers && matchIdentifiers(key, identifiers, inputs);
+  const patients = new Set(known?.map((row) => groups[row]));
   let tooCoarse = false;
   for (const { omitted, prints: training } of views) {
     const prints = printsWithout(omitted);
@@ -64,5 +67,7 @@ export function findOverlap({ key, views }: Fingerprints, { columns, groups }: I
     const byChance = (innerPairs * across) / (1 - across);
     if (isWhole || byChance <= MAX_CHANCE_MATCHES * added.length) for (const patient of added) patients.add(patient);
   }
-  return tooCoarse && patients.size === 0 ? undefined : where(groups.length, (row) => patients.has(groups[row]));
+  return tooCoarse && !known && patients.size === 0
+    ? undefined
+    : where(groups.length, (row) => patients.has(groups[row]));
 }
