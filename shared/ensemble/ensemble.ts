@@ -46,32 +46,39 @@ export function vote(
   rows: number,
 ): Record<'stack' | 'votes', Float64Array> {
   const { voters, intercept, stackShare, cut } = blend;
-  const [stack, votes] = [new Float64Array(rows), new Float64Array(rows)];
-  for (let row = 0; row < rows; row++) {
-    let stacked = intercept;
-    let ballots = 0;
-    for (let member = 0; member < voters.length; member++) {
-      const logOdds = calibrated(voters[member].calibration, scores[member][row]);
-      stacked += voters[member].weight * logOdds;
-      ballots += ballot(logOdds, voters[member].cut);
+  const isStackAlone = stackShare === 1 && cut === null;
+  const stack = new Float64Array(rows).fill(intercept);
+  const votes = isStackAlone ? stack : new Float64Array(rows);
+  voters.forEach(({ calibration, weight, cut: ownCut }, member) => {
+    const own = scores[member];
+    for (let row = 0; row < rows; row++) {
+      const logOdds = calibrated(calibration, own[row]);
+      stack[row] += weight * logOdds;
+      if (!isStackAlone) votes[row] += ballot(logOdds, ownCut);
     }
-    const share = stackShare * ballot(stacked, cut) + (voters.length && ((1 - stackShare) * ballots) / voters.length);
-    stack[row] = stacked;
+  });
+  for (let row = 0; !isStackAlone && row < rows; row++) {
+    const share = stackShare * ballot(stack[row], cut) + ((1 - stackShare) * votes[row]) / (voters.length || 1);
     votes[row] = cut === null ? logit(share) : share;
   }
   return { stack, votes };
 }
 
-export function risksOfScores(blend: Blend, scores: Float64Array[], rows: number): Float64Array {
+export function logOddsOfScores(blend: Blend, scores: Float64Array[], rows: number): Float64Array {
   const { votes } = vote(blend, scores, rows);
-  for (let row = 0; row < rows; row++) votes[row] = sigmoid(calibrated(blend.calibration, votes[row]));
+  for (let row = 0; row < rows; row++) votes[row] = calibrated(blend.calibration, votes[row]);
   return votes;
 }
 
+export function risksOfScores(blend: Blend, scores: Float64Array[], rows: number): Float64Array {
+  return logOddsOfScores(blend, scores, rows).map(sigmoid);
+}
+
+export function logOddsOf(ensemble: Ensemble, x: Matrix): Float64Array {
+  const scores = ensemble.members.map(({ fitted }) => score(fitted, x));
+  return logOddsOfScores(ensemble, scores, x.rows);
+}
+
 export function risksOf(ensemble: Ensemble, x: Matrix): Float64Array {
-  return risksOfScores(
-    ensemble,
-    ensemble.members.map(({ fitted }) => score(fitted, x)),
-    x.rows,
-  );
+  return logOddsOf(ensemble, x).map(sigmoid);
 }

@@ -2,82 +2,93 @@ import { range } from '../core/numbers.ts';
 import { createRandom, shuffle } from '../core/random.ts';
 
 /** Up to this many fields, every coalition is scored. */
-const MOST_EXACT_FIELDS = 10;
-/** About how many rows a sampled explanation may score. */
-const SAMPLED_ROWS = 30_000;
+const MAX_EXACT_FIELDS = 10;
+/** About how many coalitions a sampled explanation may score. */
+const SAMPLED_COALITIONS = 30_000;
 /** A round is one order and its reverse for each reference. More would change little, however few the fields. */
-const MOST_ROUNDS = 32;
+const MAX_ROUNDS = 32;
 
-/** A series of coalitions: rows that take some players from the patient, and the rest from one reference row. */
+/**
+ * Coalitions: rows that take some players from the patient, and the rest from one reference row. They are numbered
+ * from 0, which is the reference itself, to the last, which is the patient. Of `subsets`, a coalition's number has
+ * one bit per player. In a `chain` the players join in order, and its number is its size.
+ */
 export interface Series {
+  kind: 'subsets' | 'chain';
   /** The fields that take part. */
   players: Int32Array;
-  /** Coalitions are numbered from 0, which is the reference itself, to `last`, which is the patient. */
-  last: number;
-  includes(coalition: number, place: number): boolean;
-  /** Adds this series' Shapley values to the fields' `shares`, given the risk of each coalition. */
-  credit(risks: Float64Array, shares: Float64Array): void;
 }
 
-/** An explanation is the mean of the Shapley values of one series per draw. */
+/** An explanation is the mean of the Shapley values of one series per order. */
 export interface Plan {
-  draws: { reference: number; order: Int32Array }[];
-  seriesOf(players: Int32Array): Series;
-  approximate: boolean;
+  kind: Series['kind'];
+  /** For each reference, some orders of all the fields. */
+  orders: Int32Array[][];
 }
 
 export function planCoalitions(fields: number, references: number): Plan {
-  if (fields > MOST_EXACT_FIELDS) {
-    return { draws: sampledOrders(fields, references), seriesOf: oneAtATime, approximate: true };
+  if (fields <= MAX_EXACT_FIELDS) {
+    return { kind: 'subsets', orders: Array.from({ length: references }, () => [range(fields)]) };
   }
-  const draws = Array.from({ length: references }, (_, reference) => ({ reference, order: range(fields) }));
-  return { draws, seriesOf: everyCoalition, approximate: false };
-}
-
-function sampledOrders(fields: number, references: number): Plan['draws'] {
-  const rounds = Math.max(1, Math.min(MOST_ROUNDS, Math.floor(SAMPLED_ROWS / (2 * references * (fields - 1)))));
+  const rounds = Math.max(1, Math.min(MAX_ROUNDS, Math.floor(SAMPLED_COALITIONS / (2 * references * (fields - 1)))));
   // Every patient gets the same orders, so an explanation does not depend on the rest of its batch.
   const random = createRandom(0, 'explain');
-  return Array.from({ length: rounds * references }, (_, pair) => {
+  const orders = Array.from({ length: references }, (): Int32Array[] => []);
+  for (let pair = 0; pair < rounds * references; pair++) {
     const drawn = shuffle(range(fields), random);
     // With its reverse, an order shares out every interaction of two fields exactly.
-    return [drawn, drawn.toReversed()].map((order) => ({ reference: pair % references, order }));
-  }).flat();
+    orders[pair % references].push(drawn, drawn.toReversed());
+  }
+  return { kind: 'chain', orders };
 }
 
-/** The players join in order, so a coalition's number is its size. */
-function oneAtATime(players: Int32Array): Series {
-  return {
-    players,
-    last: players.length,
-    includes: (coalition, place) => place < coalition,
-    credit(risks, shares) {
-      for (let place = 0; place < players.length; place++) shares[players[place]] += risks[place + 1] - risks[place];
-    },
-  };
+export function countCoalitions({ kind, players }: Series): number {
+  return kind === 'chain' ? players.length + 1 : 2 ** players.length;
 }
 
-/** A coalition's number has one bit per player. */
-function everyCoalition(players: Int32Array): Series {
+export function includes({ kind }: Series, coalition: number, place: number): boolean {
+  return kind === 'chain' ? place < coalition : ((coalition >> place) & 1) === 1;
+}
+
+function creditSubsets(players: Int32Array, risks: Float64Array, shares: Float64Array): void {
   const count = players.length;
-  const last = 2 ** count - 1;
-  const includes = (coalition: number, place: number): boolean => ((coalition >> place) & 1) === 1;
-  return {
-    players,
-    last,
-    includes,
-    credit(risks, shares) {
-      // The share of all orders in which a player comes straight after a given coalition, by the coalition's size.
-      const weights = [1 / count];
-      for (let size = 1; size < count; size++) weights[size] = (weights[size - 1] * size) / (count - size);
-      const sizes = new Uint8Array(last);
-      for (let coalition = 0; coalition < last; coalition++) {
-        sizes[coalition] = sizes[coalition >> 1] + (coalition & 1);
-        for (let place = 0; place < count; place++) {
-          if (includes(coalition, place)) continue;
-          shares[players[place]] += weights[sizes[coalition]] * (risks[coalition | (1 << place)] - risks[coalition]);
-        }
-      }
-    },
-  };
+  // The share of all orders in which a player comes straight after a given coalition, by the coalition's size.
+  const weights = new Float64Array(count).fill(1 / count);
+  for (let size = 1; size < count; size++) weights[size] = (weights[size - 1] * size) / (count - size);
+  const sizes = new Uint8Array(2 ** count);
+  for (let coalition = 1; coalition < sizes.length; coalition++)
+    sizes[coalition] = sizes[coalition >> 1] + (coalition & 1);
+  for (let place = 0; place < count; place++) {
+    const bit = 1 << place;
+    let share = 0;
+    for (let joined = bit; joined < sizes.length; joined = (joined + 1) | bit) {
+      share += weights[sizes[joined] - 1] * (risks[joined] - risks[joined ^ bit]);
+    }
+    shares[players[place]] += share;
+  }
+}
+
+/** Adds a series' Shapley values to the fields' `shares`, given the risk of each coalition. */
+export function credit({ kind, players }: Series, risks: Float64Array, shares: Float64Array): void {
+  if (kind === 'subsets') creditSubsets(players, risks, shares);
+  else for (let place = 0; place < players.length; place++) shares[players[place]] += risks[place + 1] - risks[place];
+}
+
+/**
+ * Turns what coalitions add into what they are worth, in place: each becomes the sum over those that it contains.
+ * A player's own entry is at `entryOf`.
+ */
+export function accumulate({ kind }: Series, values: Float64Array): void {
+  if (kind === 'chain') {
+    for (let size = 1; size < values.length; size++) values[size] += values[size - 1];
+    return;
+  }
+  for (let bit = 1; bit < values.length; bit *= 2) {
+    for (let joined = bit; joined < values.length; joined = (joined + 1) | bit) values[joined] += values[joined ^ bit];
+  }
+}
+
+/** The first coalition that has this player. */
+export function entryOf({ kind }: Series, place: number): number {
+  return kind === 'chain' ? place + 1 : 1 << place;
 }

@@ -4,6 +4,8 @@ import type { Matrix } from '../core/matrix.ts';
 import type { Ensemble } from '../ensemble/ensemble.ts';
 import type { Preparation } from '../prepare/preparation.ts';
 import type { Metrics } from '../results/summary.ts';
+import type { Gaps } from './gaps/blank.ts';
+import type { Uncertainty } from './intervals/uncertainty.ts';
 import type { FieldProfile, Reference } from './profile.ts';
 
 /** What training makes. It is data, never code, and holds no patient's row. */
@@ -37,6 +39,9 @@ export interface TrainedModel {
   reference?: Reference;
   preparation: Preparation;
   ensemble: Ensemble;
+  /** From format 2: what missing values might be, and how well the cohort pins a risk down. */
+  gaps?: Gaps;
+  uncertainty?: Uncertainty;
   /** Adjusts the final log-odds to other patients than those of training. */
   recalibration?: Line;
 }
@@ -65,6 +70,8 @@ export interface Scorer {
   assess(columns: ArrayLike<number>[]): Assessment;
   /** Encodes and scales, with one likely value in place of each missing one. */
   prepare(columns: ArrayLike<number>[]): Matrix;
+  /** One patient's prepared row, and what each missing field adds to that row's risk by being averaged over. */
+  prepareOne(values: Float64Array): { features: Float32Array; additions: Float64Array };
   /** The risks of complete rows: members, stack, vote and calibration. */
   risksOfFeatures(features: Matrix): Float64Array;
   /** For each field, its features in a prepared row. */

@@ -1,24 +1,99 @@
 import type { Matrix } from '../core/matrix.ts';
-import { risksOf } from '../ensemble/ensemble.ts';
-import { featuresOf, prepareRows } from '../prepare/preparation.ts';
-import type { Scorer, TrainedModel } from './model.ts';
-import { adjustRisks } from './recalibration.ts';
+import { logit, sigmoid, sum } from '../core/numbers.ts';
+import { logOddsOf } from '../ensemble/ensemble.ts';
+import { effectOf, featuresOf, prepareRows } from '../prepare/preparation.ts';
+import { decisiveFields, varianceOfGap } from './gaps/average.ts';
+import { type Averaged, type Averager, createAverager } from './gaps/averager.ts';
+import { squaredErrors, type Uncertainty } from './intervals/uncertainty.ts';
+import type { Assessment, Scorer, TrainedModel } from './model.ts';
+import { adjusted, UNCHANGED } from './recalibration.ts';
 
-export type ScoringParts = Pick<TrainedModel, 'preparation' | 'ensemble' | 'threshold' | 'recalibration'>;
+export type ScoringParts = Pick<
+  TrainedModel,
+  'preparation' | 'ensemble' | 'threshold' | 'gaps' | 'uncertainty' | 'recalibration'
+>;
 
-export function createScorer({ preparation, ensemble, recalibration }: ScoringParts): Scorer {
-  const risksOfFeatures = (features: Matrix): Float64Array => adjustRisks(risksOf(ensemble, features), recalibration);
-  const risks: Scorer['risks'] = (columns) => risksOfFeatures(prepareRows(preparation, columns));
+/** Standard deviations to each side, for 95%. */
+const REACH = 1.96;
+const NO_FIELDS: readonly number[] = [];
+
+/** Without `gaps`, as in format 1, a missing value is scored at the imputer's best guess. */
+function averagerOf({ preparation, gaps }: ScoringParts, score: (x: Matrix) => Float64Array): Averager {
+  if (gaps) return createAverager(preparation, gaps, score);
+  const guess: Averager['guess'] = (columns) => ({ x: prepareRows(preparation, columns), guesses: [] });
   return {
-    risks,
-    assess: (columns) => ({
-      risk: risks(columns),
-      low: null,
-      high: null,
-      flagHangsOn: Array.from(columns[0], () => []),
-    }),
-    prepare: (columns) => prepareRows(preparation, columns),
-    risksOfFeatures,
+    guess,
+    average(columns) {
+      const guessed = guess(columns);
+      return { ...guessed, logOdds: score(guessed.x), averages: [] };
+    },
+  };
+}
+
+export function createScorer(parts: ScoringParts): Scorer {
+  const { preparation, ensemble, threshold, uncertainty, recalibration = UNCHANGED } = parts;
+  const averager = averagerOf(parts, (x) => logOddsOf(ensemble, x));
+  const levelEffects = preparation.encodings.map(effectOf);
+  const cut = (logit(threshold) - recalibration.intercept) / recalibration.slope;
+  const riskAt = (logOdds: number): number => sigmoid(adjusted(recalibration, logOdds));
+
+  function risksOf({ logOdds, averages }: Averaged): Float64Array {
+    const risks = new Float64Array(logOdds.length);
+    for (let row = 0; row < risks.length; row++) {
+      const average = averages[row];
+      risks[row] = riskAt(average ? logit(average.risk) : logOdds[row]);
+    }
+    return risks;
+  }
+
+  function intervalsOf(
+    known: Uncertainty,
+    columns: ArrayLike<number>[],
+    averaged: Averaged,
+    risk: Float64Array,
+  ): Pick<Assessment, 'low' | 'high'> {
+    const { x, logOdds, averages } = averaged;
+    const variances = squaredErrors(known, x, logOdds);
+    levelEffects.forEach((effect, field) => {
+      for (let row = 0; effect && row < x.rows; row++) variances[row] += effect.variances[columns[field][row]] ?? 0;
+    });
+    const [low, high] = [new Float64Array(x.rows), new Float64Array(x.rows)];
+    for (let row = 0; row < x.rows; row++) {
+      const centre = averages[row]?.mean ?? logOdds[row];
+      const reach = REACH * Math.sqrt(variances[row] + (averages[row]?.variance ?? 0));
+      low[row] = Math.min(risk[row], riskAt(centre - reach));
+      high[row] = Math.max(risk[row], riskAt(centre + reach));
+    }
+    return { low, high };
+  }
+
+  function assess(columns: ArrayLike<number>[]): Assessment {
+    const averaged = averager.average(columns);
+    const risk = risksOf(averaged);
+    const flagHangsOn = new Array<readonly number[]>(risk.length).fill(NO_FIELDS);
+    averaged.averages.forEach((average, row) => {
+      if (average) flagHangsOn[row] = decisiveFields(average, cut);
+    });
+    const interval = uncertainty ? intervalsOf(uncertainty, columns, averaged, risk) : { low: null, high: null };
+    return { risk, ...interval, flagHangsOn };
+  }
+
+  function prepareOne(values: Float64Array): ReturnType<Scorer['prepareOne']> {
+    const averaged = averager.average(Array.from(values, (value) => [value]));
+    const added = risksOf(averaged)[0] - riskAt(averaged.logOdds[0]);
+    const gaps = averaged.averages[0]?.gaps ?? [];
+    const total = sum(gaps.map(varianceOfGap));
+    const additions = new Float64Array(values.length);
+    if (total > 0) for (const gap of gaps) additions[gap.field] = (added * varianceOfGap(gap)) / total;
+    return { features: averaged.x.values, additions };
+  }
+
+  return {
+    assess,
+    prepareOne,
+    risks: (columns) => risksOf(averager.average(columns)),
+    prepare: (columns) => averager.guess(columns).x,
+    risksOfFeatures: (features) => logOddsOf(ensemble, features).map(riskAt),
     featuresOfField: preparation.encodings.map(featuresOf),
   };
 }

@@ -2,11 +2,10 @@ import type { Cohort } from '../core/cohort.ts';
 import { sigmoid, take } from '../core/numbers.ts';
 import { calibrated, vote } from '../ensemble/ensemble.ts';
 import { score } from '../learners/fitted.ts';
-import { type Assembled, assemble, type Learned, verdictOn } from '../method/assemble.ts';
+import { type Assembled, assemble, type Learned, servingParts, verdictOn } from '../method/assemble.ts';
 import { plainLogistic } from '../method/logistic.ts';
 import { membersOf } from '../method/roles.ts';
 import { stepsOf } from '../method/steps.ts';
-import { backgroundOf } from '../model/background.ts';
 import { prepareRows } from '../prepare/preparation.ts';
 import { artifacts, type FoldParts, type MemberResult, type ServedParts } from '../run/fold-artifacts.ts';
 import { handovers, type Work } from '../run/work.ts';
@@ -19,7 +18,7 @@ interface Fold extends Learned<MemberResult> {
   model: Assembled;
 }
 
-async function readFold(work: Work, settings: Settings, place: number): Promise<Fold> {
+async function readFold(work: Work, settings: Settings, place: number, isServed = false): Promise<Fold> {
   const cohort = await work.read(handovers.cohort);
   const learned = {
     prepared: await work.read(artifacts.prepared(place)),
@@ -27,14 +26,14 @@ async function readFold(work: Work, settings: Settings, place: number): Promise<
       membersOf(settings).map(async (name) => ({ name, ...(await work.read(artifacts.member(place, name))) })),
     ),
     only: settings.compact ? (await work.read(artifacts.selections))[place].columns : undefined,
+    isServed,
   };
   return { ...learned, place, settings, cohort, model: assemble(cohort, learned, settings) };
 }
 
 function servedParts({ model, prepared }: Fold): ServedParts {
   const { risks, members, ...parts } = model;
-  const background = backgroundOf(prepared.preparation, prepared.data, risks);
-  return { ...parts, background, weights: members.map(({ weight }) => weight) };
+  return { ...parts, ...servingParts(prepared, model), weights: members.map(({ weight }) => weight) };
 }
 
 /** How each member, the stack and plain logistic regression do alone. */
@@ -69,7 +68,7 @@ export async function combineFold(work: Work, { fold: place }: { fold: number })
   const { settings } = await work.read(handovers.input);
   const split = (await work.read(artifacts.splits))[place];
   if (split.kind === 'served') {
-    return work.once(artifacts.served, async () => servedParts(await readFold(work, settings, place)));
+    return work.once(artifacts.served, async () => servedParts(await readFold(work, settings, place, true)));
   }
   await work.once(artifacts.scores(place), async () => {
     const fold = await readFold(work, settings, place);

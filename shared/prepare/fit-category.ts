@@ -21,7 +21,7 @@ export interface LevelPlan {
   effects: number[];
 }
 
-export function planLevels({ levels }: CategoryField, column: Float64Array, groups: Int32Array): LevelPlan {
+export function planLevels({ levels, unnamed }: CategoryField, column: Float64Array, groups: Int32Array): LevelPlan {
   const counts = levels.map(() => 0);
   // Patients are counted only as far as a rule needs.
   const patients = levels.map(() => new Set<number>());
@@ -31,7 +31,7 @@ export function planLevels({ levels }: CategoryField, column: Float64Array, grou
     counts[level]++;
     if (patients[level].size < MIN_LARGE_PATIENTS) patients[level].add(groups[row]);
   }
-  const isRare = (level: number): boolean => patients[level].size < MIN_PATIENTS_PER_EFFECT;
+  const isRare = (level: number): boolean => level === unnamed?.level || patients[level].size < MIN_PATIENTS_PER_EFFECT;
   const minRows = MIN_LARGE_SHARE * sum(counts);
   const large = [...levels.keys()]
     .filter((level) => !isRare(level) && patients[level].size >= MIN_LARGE_PATIENTS && counts[level] >= minRows)

@@ -4,39 +4,18 @@ import { type Matrix, matrixRows } from '../core/matrix.ts';
 import { rankOrder } from '../core/metrics.ts';
 import { range, take } from '../core/numbers.ts';
 import { type Random, sampleRows } from '../core/random.ts';
-import { momentsOf } from '../kernels/moments.ts';
 import { FULL_FOREST } from '../learners/forest.ts';
 import { binView } from '../learners/trees/bins.ts';
 import { growForest } from '../learners/trees/grow-forest.ts';
 import type { ForestImputer, Imputer, NeighbourImputer } from './imputer.ts';
 import { type Encoding, imputedFeatures } from './preparation.ts';
+import { findSources } from './sources.ts';
 
 const MAX_SOURCES = 8;
 const MAX_CENTRES = 128;
 const MAX_PATIENTS = 4096;
 const PATIENTS_TO_FIND_SOURCES = 1024;
-// In standard errors. A weaker correlation is as likely to be chance.
-const MIN_CORRELATION = 3;
 const TREES = 8;
-
-/** The candidates that correlate best with any of the targets, with their squared correlations. */
-function findSources(x: Matrix, patients: Int32Array, targets: number[], candidates: Int32Array): [number, number][] {
-  const { sums, squares, products } = momentsOf(x, patients, targets);
-  const count = patients.length;
-  // The floor is above single precision's noise, so that a constant feature correlates with nothing.
-  const variation = (feature: number): number =>
-    squares[feature] * (1 + 1e-4) - (sums[feature] * sums[feature]) / count + 1e-6;
-  const found: [number, number][] = [];
-  for (const feature of candidates) {
-    let squared = 0;
-    for (let index = 0; index < targets.length; index++) {
-      const covariation = products[index][feature] - (sums[feature] * sums[targets[index]]) / count;
-      squared = Math.max(squared, (covariation * covariation) / (variation(feature) * variation(targets[index])));
-    }
-    if (squared * count > MIN_CORRELATION ** 2 && !targets.includes(feature)) found.push([feature, squared]);
-  }
-  return found.sort((a, b) => b[1] - a[1]).slice(0, MAX_SOURCES);
-}
 
 function fitNeighbours(x: Matrix, patients: Int32Array, target: number, found: [number, number][]): NeighbourImputer {
   const sources = Int32Array.from(found, ([feature]) => feature);
@@ -85,7 +64,7 @@ export function fitImputer(
   if (patients.length < 4 * MIN_PATIENTS_PER_AVERAGE) return null;
   const targets = imputedFeatures(encoding);
   const sample = sampleRows(patients, MAX_PATIENTS, random);
-  const found = findSources(x, sampleRows(sample, PATIENTS_TO_FIND_SOURCES, random), targets, candidates);
+  const found = findSources(x, sampleRows(sample, PATIENTS_TO_FIND_SOURCES, random), targets, candidates, MAX_SOURCES);
   if (found.length === 0) return null;
   if (encoding.kind === 'number') return fitNeighbours(x, sample, encoding.feature, found);
   const sources = Int32Array.from(found, ([feature]) => feature);

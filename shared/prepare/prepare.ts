@@ -94,18 +94,3 @@ export function prepare(
   fitLevelEffects(training, encodings, data, createRandom(options.seed, 'level effects'));
   return { preparation, data };
 }
-
-/** The same features from some of the fields alone, whose imputers then draw on each other only. */
-export function narrowPreparation(
-  whole: Preparation,
-  training: Cohort,
-  fields: number[],
-  options: PrepareOptions,
-): Preparation {
-  const encodings = fields.map((field) => whole.encodings[field]);
-  const columns = fields.map((field) => training.columns[field]);
-  const mayBeMissing = fields.map((field) => options.mayBeMissing?.[field] ?? true);
-  const { x } = encode({ encodings, width: whole.width }, columns);
-  const imputers = fitImputers({ columns, groups: training.groups }, encodings, x, { ...options, mayBeMissing });
-  return { width: whole.width, encodings, imputers };
-}

@@ -1,156 +1,150 @@
-import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { sigmoid, sum } from '../../shared/core/numbers.ts';
+import { range, sum } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
+import { planCoalitions } from '../../shared/explain/coalitions.ts';
 import { createExplainer } from '../../shared/explain/explainer.ts';
+import { fieldImportance } from '../../shared/explain/importance.ts';
+import { LEARNERS } from '../../shared/learners/registry.ts';
+import { recalibrated } from '../../shared/model/recalibration.ts';
 import { createScorer } from '../../shared/model/scorer.ts';
-import { scratchFolders } from '../support/cli.ts';
-import { trainSample } from '../support/served.ts';
+import { fitServed, simulate, TRUTHS } from '../model/simulation.ts';
+import { cohortOf, matrixOf, rowsOf } from '../support/tables.ts';
 
-const scratch = scratchFolders();
+const SAME = { intercept: 0, slope: 1 };
+const UNSCALED = { kind: 'number', means: [0], absence: null, knee: null, centre: 0, spread: 1, usual: null };
+const closeTo = (values) => Array.from(values, (value) => expect.closeTo(value, 12));
+const patientOf = ({ columns }, row) => Float64Array.from(columns, (column) => column[row]);
+const explainerOf = (model) => createExplainer(model, createScorer(model));
 
-/** A model whose risk is `riskOf(features)`. Field `n` has `widths[n]` features, which are multiples of its value. */
-function modelOf(widths, references, riskOf) {
-  const featuresOf = (values) =>
-    widths.flatMap((count, at) => Array.from({ length: count }, (_, n) => values[at] * (n + 1)));
-  const width = sum(widths);
-  const matrixOf = (rows) => ({ rows: rows.length, width, values: Float32Array.from(rows.flatMap(featuresOf)) });
-  let next = 0;
-  const counter = { rows: 0 };
-  const scorer = {
-    featuresOfField: widths.map((count) => Array.from({ length: count }, () => next++)),
-    prepare: (columns) => matrixOf([columns.map((column) => column[0])]),
-    risksOfFeatures({ rows, values }) {
-      counter.rows += rows;
-      return Float64Array.from({ length: rows }, (_, row) => riskOf(values.subarray(row * width, (row + 1) * width)));
-    },
-  };
-  const explainer = createExplainer({ background: matrixOf(references) }, scorer);
+/** A model of one member, whose fields are its features as they stand. */
+function modelOf(fitted, references) {
+  const encodings = references[0].map((_, feature) => ({ ...UNSCALED, feature }));
+  const voters = [{ calibration: SAME, weight: 1, cut: null }];
   return {
-    explainer,
-    counter,
-    explain: (values) => explainer.explain(Float64Array.from(values)),
-    risk: (values) => riskOf(matrixOf([values]).values),
+    preparation: { width: encodings.length, encodings, imputers: encodings.map(() => null) },
+    ensemble: { voters, intercept: 0, stackShare: 1, cut: null, calibration: SAME, members: [{ fitted }] },
+    threshold: 0.5,
+    background: matrixOf(references),
   };
 }
 
-function orders(items) {
-  if (items.length <= 1) return [items];
-  return items.flatMap((item) => orders(items.filter((other) => other !== item)).map((rest) => [item, ...rest]));
+/** A forest of one tree per rule. A rule's tree says `share` where all its fields are 1, and 0.1 elsewhere. */
+function forestOf(rules) {
+  const [roots, features, values, children] = [[], [], [], []];
+  const add = (feature, value, child) => [features.push(feature), values.push(value), children.push(child)];
+  for (const { fields, share } of rules) {
+    roots.push(features.length);
+    for (const field of fields) {
+      add(field, 0.5, features.length + 1);
+      add(-1, 0.1, features.length);
+    }
+    add(-1, share, features.length);
+  }
+  const whole = {
+    roots: Int32Array.from(roots),
+    features: Int32Array.from(features),
+    children: Int32Array.from(children),
+  };
+  return { kind: 'trees', ...whole, values: Float32Array.from(values), base: null, derived: [] };
 }
 
-/** Shapley's definition: the mean gain of a field over every order in which the fields could join. */
-function bruteForce(risk, references, patient) {
-  const all = orders([...patient.keys()]);
-  const values = patient.map(() => 0);
-  for (const reference of references) {
-    for (const order of all) {
-      const row = [...reference];
+function allOrders(items) {
+  if (items.length <= 1) return [items];
+  return items.flatMap((item) => allOrders(items.filter((other) => other !== item)).map((rest) => [item, ...rest]));
+}
+
+/** Shapley's definition, with every row built and scored: the mean gain of a field as it joins, over the orders. */
+function bruteForce(model, patient, ordersOf) {
+  const scorer = createScorer(model);
+  const own = scorer.prepare(Array.from(patient, (value) => [value])).values;
+  const references = rowsOf(model.background);
+  const values = Array.from(patient, () => 0);
+  references.forEach((reference, number) => {
+    const orders = ordersOf(number);
+    for (const order of orders) {
+      const rows = [reference];
       for (const field of order) {
-        const before = risk(row);
-        row[field] = patient[field];
-        values[field] += (risk(row) - before) / (all.length * references.length);
+        rows.push(rows.at(-1).map((value, at) => (scorer.featuresOfField[field].includes(at) ? own[at] : value)));
       }
+      const risks = scorer.risksOfFeatures(matrixOf(rows));
+      order.forEach((field, place) => {
+        values[field] += (risks[place + 1] - risks[place]) / (orders.length * references.length);
+      });
     }
-  }
+  });
   return values;
 }
 
-const randomRows = (rows, fields, seed = 1) => {
-  const random = createRandom(seed, 'rows');
-  return Array.from({ length: rows }, () => Array.from({ length: fields }, () => Math.fround(random.normal())));
-};
-const ones = (length) => Array(length).fill(1);
-const tangled = (features) => sigmoid(features.reduce((total, x, at) => total * 0.7 + x * (features[at - 1] ?? 1), 0));
+it.each([3, 20])('a worked example with %i fields', (fields) => {
+  // The first field alone adds 0.1, and the next two share the 0.4 that they add together.
+  const forest = forestOf([
+    { fields: [0], share: 0.3 },
+    { fields: [1, 2], share: 0.9 },
+  ]);
+  const explainer = explainerOf(modelOf(forest, [Array(fields).fill(0)]));
+  const { baseline, contributions, approximate } = explainer.explain(new Float64Array(fields).fill(1));
+  const expected = [0.1, 0.1, 0.2, 0.2].map((value) => expect.closeTo(value, 7));
+  expect([baseline, ...contributions]).toEqual([...expected, ...Array(fields - 3).fill(0)]);
+  expect(approximate).toBe(fields > 10);
+});
 
-describe('exact explanations', () => {
-  it('match a worked example', () => {
-    // From (0, 0, 0) to (1, 1, 1): the first field alone adds 0.1, and the other two share their product's 0.4.
-    const { explain } = modelOf(ones(3), [[0, 0, 0]], ([a, b, c]) => 0.2 + 0.1 * a + 0.4 * b * c);
-    const { baseline, contributions, approximate } = explain([1, 1, 1]);
-    expect([baseline, ...contributions]).toEqual([0.2, 0.1, 0.2, 0.2].map((value) => expect.closeTo(value, 12)));
-    expect(approximate).toBe(false);
+it('sampled values are close to the exact ones where many fields interact', () => {
+  const forest = forestOf([{ fields: [0, 9, 19, 29, 39], share: 0.6 }]);
+  const references = Array.from(range(8), () => Array(40).fill(0));
+  const { contributions } = explainerOf(modelOf(forest, references)).explain(new Float64Array(40).fill(1));
+  for (const field of [0, 9, 19, 29, 39]) expect(Math.abs(contributions[field] - 0.1)).toBeLessThan(0.025);
+});
+
+describe.each([...Object.keys(LEARNERS).map((name) => [[name]]), [['forest', 'svm', 'splines']]])('%j', (members) => {
+  const { cohort } = simulate({ rows: 300, truth: (patient) => 2 * TRUTHS.tangled(patient) + 3, numbers: 9 });
+
+  it('exact values are those of brute force', () => {
+    const some = (all) => [0, 1, 9, 11].map((field) => all[field]);
+    const narrow = { ...cohort, fields: some(cohort.fields), columns: some(cohort.columns) };
+    const { model } = fitServed(narrow, { members });
+    expect(model.ensemble.members.length).toBeGreaterThan(0);
+    const patient = patientOf(narrow, 1);
+    const expected = bruteForce(model, patient, () => allOrders([0, 1, 2, 3]));
+    expect([...explainerOf(model).explain(patient).contributions]).toEqual(closeTo(expected));
   });
 
-  it('match brute force, whatever the number of features in a field', () => {
-    const cases = fc.tuple(fc.array(fc.integer({ min: 0, max: 3 }), { minLength: 1, maxLength: 5 }), fc.nat());
-    const property = fc.property(cases, ([widths, seed]) => {
-      const [patient, ...references] = randomRows(4, widths.length, seed);
-      const { explain, risk } = modelOf(widths, references, tangled);
-      const expected = bruteForce(risk, references, patient).map((value) => expect.closeTo(value, 12));
-      expect([...explain(patient).contributions]).toEqual(expected);
-    });
-    fc.assert(property, { seed: 1, numRuns: 30 });
-  });
-
-  it('match brute force on a trained ensemble', async () => {
-    const { model } = await trainSample(scratch(), { predictors: ['age', 'work_type', 'bmi', 'hypertension'] });
-    const scorer = createScorer(model);
-    const { rows, width, values } = model.background;
-    const patient = Float64Array.from(model.fields, ({ seen }) => seen?.[1] ?? 1);
-    // For brute force, a field's value is the list of its features.
-    const byField = (row) => scorer.featuresOfField.map((features) => features.map((feature) => row[feature]));
-    const risk = (row) => scorer.risksOfFeatures({ rows: 1, width, values: Float32Array.from(row.flat()) })[0];
-    const references = Array.from({ length: rows }, (_, row) => byField(values.subarray(row * width)));
-    const expected = bruteForce(risk, references, byField(scorer.prepare([...patient].map((value) => [value])).values));
-    const { contributions } = createExplainer(model, scorer).explain(patient);
-    expect([...contributions]).toEqual(expected.map((value) => expect.closeTo(value, 12)));
-    expect(Math.max(...contributions)).toBeGreaterThan(0.1);
+  it('sampled values are those of brute force on the same orders', () => {
+    const { model } = fitServed(cohort, { members });
+    const few = { ...model, background: matrixOf(rowsOf(model.background).slice(-1)) };
+    const { orders } = planCoalitions(cohort.fields.length, 1);
+    const expected = bruteForce(few, patientOf(cohort, 2), (reference) => orders[reference]);
+    expect([...explainerOf(few).explain(patientOf(cohort, 2)).contributions]).toEqual(closeTo(expected));
   });
 });
 
-describe.each([1, 10, 11, 101])('with %i fields', (fields) => {
-  const [patient, other, ...references] = randomRows(10, fields);
-  const ignoresLast = (features) => tangled(features.subarray(0, -1));
-  const { explain, risk, explainer, counter } = modelOf(ones(fields), references, ignoresLast);
+describe.each([5, 12])('with %i numbers, and gaps', (numbers) => {
+  const { cohort } = simulate({ rows: 500, numbers, blank: 0.2 });
+  const { model } = fitServed(cohort, { members: ['splines', 'shallow-boosting'] });
 
-  it('contributions add up to the risk, and an unused field gets none', () => {
-    const { baseline, contributions, approximate } = explain(patient);
-    expect(baseline).toBeCloseTo(sum(references.map(risk)) / references.length, 12);
-    expect(baseline + sum(contributions)).toBeCloseTo(risk(patient), 12);
-    expect(contributions.at(-1)).toBe(0);
-    expect(approximate).toBe(fields > 10);
-  });
-
-  it('the work is bounded, and is what the explainer says', () => {
-    counter.rows = 0;
-    explain(patient);
-    expect(counter.rows).toBe(explainer.rowsPerPatient);
-    expect(counter.rows).toBeLessThanOrEqual(30_001);
-  });
-
-  it('a field in which the patient equals every reference gets nothing and costs nothing', () => {
-    const alike = references.map((reference) => reference.with(0, patient[0]));
-    const shared = modelOf(ones(fields), alike, tangled);
-    shared.counter.rows = 0;
-    const { baseline, contributions } = shared.explain(patient);
-    expect([contributions[0], baseline + sum(contributions)]).toEqual([0, expect.closeTo(shared.risk(patient), 12)]);
-    expect(shared.counter.rows).toBeLessThan(Math.max(2, explainer.rowsPerPatient));
+  it.each([
+    ['as trained', model],
+    ['recalibrated', recalibrated(model, { intercept: 0.7, slope: 1.3 }, 0.2)],
+  ])('contributions add up to the risk, %s', (_, served) => {
+    const risks = createScorer(served).risks(cohort.columns).subarray(0, 10);
+    const explained = Array.from(risks, (_risk, row) => explainerOf(served).explain(patientOf(cohort, row)));
+    expect(explained.map(({ baseline, contributions }) => baseline + sum(contributions))).toEqual(closeTo(risks));
   });
 
   it('two explanations that take turns do not disturb each other', () => {
-    const [first, second] = [patient, other].map((values) => explainer.explainInSteps(Float64Array.from(values)));
+    const explainer = explainerOf(model);
+    const [first, second] = [0, 1].map((row) => explainer.explainInSteps(patientOf(cohort, row)));
     let step = first.next();
     for (; !step.done; step = first.next()) second.next();
-    expect(step.value).toEqual(modelOf(ones(fields), references, ignoresLast).explain(patient));
+    expect(step.value).toEqual(explainerOf(model).explain(patientOf(cohort, 0)));
   });
 });
 
-describe('sampled explanations', () => {
-  it('are exact where fields interact in pairs', () => {
-    const risk = (x) => 0.01 * sum(x) + 0.3 * x[0] * x[19];
-    const { contributions } = modelOf(ones(20), [Array(20).fill(0)], risk).explain(ones(20));
-    const expected = ones(20).map((_, field) => expect.closeTo(field % 19 === 0 ? 0.16 : 0.01, 12));
-    expect([...contributions]).toEqual(expected);
-  });
-
-  it('are close to the exact values where many interact', () => {
-    const [patient, ...references] = randomRows(9, 40);
-    const firstFive = (values) => values.slice(0, 5);
-    const { explain, risk } = modelOf(ones(40), references, (features) => tangled(firstFive(features)));
-    const exact = bruteForce(risk, references.map(firstFive), firstFive(patient));
-    const { contributions } = explain(patient);
-    const error = Math.max(...exact.map((value, field) => Math.abs(value - contributions[field])));
-    expect(error).toBeLessThan(0.05 * Math.max(...exact.map(Math.abs)));
-  });
+it('fields are as important as their effects are large', () => {
+  const random = createRandom(1);
+  const [weak, strong, idle] = [0, 1, 2].map(() => Array.from({ length: 2000 }, random.normal));
+  const outcome = weak.map((_, row) => +(0.6 * weak[row] + 1.5 * strong[row] + random.normal() > 1));
+  const { model } = fitServed(cohortOf({ weak, strong, idle }, outcome), { simple: true });
+  const [ofWeak, ofStrong, ofIdle] = fieldImportance(model);
+  expect(ofStrong).toBeGreaterThan(ofWeak);
+  expect(ofWeak).toBeGreaterThan(ofIdle);
 });

@@ -135,7 +135,7 @@ test('every vector that any learner stores averages at least 10 patients', async
         path,
       ).toHaveLength(0);
       expect(matrix.rows, path).toBeLessThanOrEqual(patients.length / 10);
-      if (path.includes('imputers')) continue;
+      if (path.includes('gaps')) continue;
       const largestShare = Math.max(...rowsOf(matrix).map(([flag]) => flag));
       expect(largestShare, path).toBeGreaterThan(0);
       expect(largestShare, path).toBeLessThanOrEqual(Math.fround(0.1));

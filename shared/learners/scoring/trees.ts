@@ -17,23 +17,34 @@ export interface Trees {
 }
 
 // A forest's unanimous vote is not certainty.
-const LEAST_SHARE = 0.002;
+const MIN_SHARE = 0.002;
+
+/** The log-odds, given the sum of the leaves that a row reaches. */
+export function scoreOfLeaves({ base, roots }: Trees, total: number): number {
+  return base === null ? logit(total / roots.length, MIN_SHARE) : base + total;
+}
+
+/** Writes what the trees compare into `row`: a slot that is below everything, the features, then the derived ones. */
+export function loadRow({ derived }: Trees, { values, width }: Matrix, index: number, row: Float32Array): Float32Array {
+  row[0] = Number.NEGATIVE_INFINITY;
+  for (let feature = 0; feature < width; feature++) row[feature + 1] = values[index * width + feature];
+  for (let extra = 0; extra < derived.length; extra++) {
+    const { features: parts, weights } = derived[extra];
+    let value = 0;
+    for (let part = 0; part < parts.length; part++) value += weights[part] * row[parts[part] + 1];
+    row[1 + width + extra] = value;
+  }
+  return row;
+}
 
 export function scoreTrees(trees: Trees, x: Matrix): Float64Array {
-  const { roots, features, values, children, base, derived } = trees;
+  const { roots, features, values, children, derived } = trees;
   const scores = new Float64Array(x.rows);
   // A leaf compares slot 0, which never goes right. So four trees descend side by side, without a branch for each.
   const row = new Float32Array(1 + x.width + derived.length);
-  row[0] = Number.NEGATIVE_INFINITY;
   const last = roots.length - 1;
   for (let index = 0; index < x.rows; index++) {
-    for (let feature = 0; feature < x.width; feature++) row[feature + 1] = x.values[index * x.width + feature];
-    for (let extra = 0; extra < derived.length; extra++) {
-      const { features: parts, weights } = derived[extra];
-      let value = 0;
-      for (let part = 0; part < parts.length; part++) value += weights[part] * row[parts[part] + 1];
-      row[1 + x.width + extra] = value;
-    }
+    loadRow(trees, x, index, row);
     let total = 0;
     for (let tree = 0; tree <= last; tree += 4) {
       let a = roots[tree];
@@ -51,7 +62,7 @@ export function scoreTrees(trees: Trees, x: Matrix): Float64Array {
       if (tree + 2 <= last) total += values[c];
       if (tree + 3 <= last) total += values[d];
     }
-    scores[index] = base === null ? logit(total / roots.length, LEAST_SHARE) : base + total;
+    scores[index] = scoreOfLeaves(trees, total);
   }
   return scores;
 }

@@ -1,0 +1,137 @@
+import { logit, sigmoid } from '../../core/numbers.ts';
+import type { Gap, Guess } from './guess.ts';
+
+/** A patient's log-odds, over all that the gaps might be. */
+export interface Average {
+  gaps: Gap[];
+  risk: number;
+  mean: number;
+  variance: number;
+  /** The gap whose states were taken one by one, with the log-odds of each. */
+  lead?: { gap: Gap; logOdds: Float64Array };
+}
+
+/** Below this variance in log-odds, four cumulants describe a gap well enough. */
+const MIN_LEAD_VARIANCE = 0.1;
+
+export function varianceOfGap({ belief, blank }: Gap): number {
+  return belief.variance + blank.interaction;
+}
+
+/** The gap that moves the risk most, if it moves it enough to be taken state by state. */
+export function leadOf({ gaps }: Guess): Gap | undefined {
+  let lead = gaps[0];
+  for (const gap of gaps) if (varianceOfGap(gap) > varianceOfGap(lead)) lead = gap;
+  return lead && (varianceOfGap(lead) >= MIN_LEAD_VARIANCE || lead.belief.anchors.length > 1) ? lead : undefined;
+}
+
+/** A weighted sum of the positions, as a weighted sum of each gap's own independent part. In place. */
+function toOwnParts(gaps: Gap[], weights: number[]): number[] {
+  for (let place = gaps.length - 1; place > 0; place--) {
+    const { links, chained } = gaps[place];
+    for (let source = 0; links && source < links.length; source++) {
+      const earlier = links[source];
+      if (earlier >= 0) weights[earlier] += weights[place] * chained.slopes[source] * gaps[earlier].blank.loading;
+    }
+  }
+  return weights;
+}
+
+/** The effect of the gaps other than the lead: its slope on the lead's position, and its cumulants given that. */
+interface Rest {
+  slope: number;
+  variance: number;
+  third: number;
+  fourth: number;
+}
+
+function restOf(gaps: Gap[], lead: Gap | undefined): Rest {
+  const rest = { slope: 0, variance: 0, third: 0, fourth: 0 };
+  for (const gap of gaps) {
+    if (gap === lead) continue;
+    rest.variance += varianceOfGap(gap);
+    rest.third += gap.belief.third;
+    rest.fourth += gap.belief.fourth;
+  }
+  if (!gaps.some(({ links }) => links)) return rest;
+
+  // Gaps that go together add more than their variances.
+  const slopes = gaps.map((gap) => (gap === lead ? 0 : gap.belief.slope));
+  const ofRest = toOwnParts(gaps, [...slopes]);
+  const ofLead = toOwnParts(
+    gaps,
+    gaps.map((gap) => Number(gap === lead)),
+  );
+  let [together, apart, covariance, leadVariance] = [0, 0, 0, 1e-9];
+  gaps.forEach(({ chained, belief, marginal }, place) => {
+    const own = (belief.positionVariance * chained.unexplained) / (marginal.unexplained + 1e-9);
+    together += own * ofRest[place] ** 2;
+    apart += belief.positionVariance * slopes[place] ** 2;
+    covariance += own * ofRest[place] * ofLead[place];
+    leadVariance += own * ofLead[place] ** 2;
+  });
+  rest.slope = covariance / leadVariance;
+  rest.variance = Math.max(0, rest.variance + together - apart - rest.slope * covariance);
+  return rest;
+}
+
+/** The mean of `sigmoid(logOdds + rest)`, by the three points that have the rest's first four moments. */
+function smoothed({ variance, third, fourth }: Rest): (logOdds: number) => number {
+  if (variance < 1e-8) return sigmoid;
+  const spread = Math.sqrt(variance);
+  const skew = third / (variance * spread);
+  const kurtosis = Math.max(3 + fourth / (variance * variance), 1 + skew * skew);
+  const reach = Math.sqrt(kurtosis - 0.75 * skew * skew);
+  const [up, down] = [reach + skew / 2, reach - skew / 2];
+  const [upChance, downChance] = [1 / (2 * reach * up), 1 / (2 * reach * down)];
+  const middleChance = Math.max(0, 1 - upChance - downChance);
+  const [upFactor, downFactor] = [Math.exp(-up * spread), Math.exp(down * spread)];
+  return (logOdds) => {
+    const against = Math.exp(-logOdds);
+    return upChance / (1 + against * upFactor) + middleChance / (1 + against) + downChance / (1 + against * downFactor);
+  };
+}
+
+/**
+ * `scored` has the model's log-odds for each of the lead's anchors; without a lead, for the row as it stands. The
+ * risk rises with each of them, and nothing else here depends on a field that has a direction.
+ */
+export function average({ gaps, shift }: Guess, lead: Gap | undefined, scored: number[]): Average {
+  const rest = restOf(gaps, lead);
+  const riskAt = smoothed(rest);
+  if (!lead) return { gaps, risk: riskAt(scored[0] + shift), mean: scored[0] + shift, variance: rest.variance };
+
+  const { effects, blocks, positions } = lead.blank;
+  const { chances, anchors, likely, effect, position } = lead.belief;
+  const level = shift - (effect - effects[likely]);
+  const logOdds = new Float64Array(chances.length);
+  let [risk, mean, squares] = [0, 0, 0];
+  for (let state = 0; state < chances.length; state++) {
+    const block = anchors[blocks[state]] < 0 ? blocks[likely] : blocks[state];
+    const alone = scored[block] + effects[state] - effects[anchors[block]];
+    logOdds[state] = alone + level + rest.slope * (positions[state] - position);
+    risk += chances[state] * riskAt(logOdds[state]);
+    mean += chances[state] * logOdds[state];
+    squares += chances[state] * logOdds[state] ** 2;
+  }
+  const variance = Math.max(0, squares - mean * mean) + rest.variance;
+  return { gaps, risk, mean, variance, lead: { gap: lead, logOdds } };
+}
+
+/** The fields for which a plausible value would put the log-odds on the other side of `cut`. */
+export function decisiveFields({ gaps, risk, mean, variance, lead }: Average, cut: number): number[] {
+  const averaged = logit(risk);
+  const isDecisive = (gap: Gap): boolean => {
+    const { belief, blank } = gap;
+    // Averaging moves the log-odds off their mean. With this field known, the others' part of that is left.
+    const left = (averaged - mean) * Math.max(0, 1 - varianceOfGap(gap) / (variance + 1e-9));
+    return belief.plausible.some((state) => {
+      const known = gap === lead?.gap ? lead.logOdds[state] : mean + blank.effects[state] - belief.effect;
+      return known + left >= cut !== averaged >= cut;
+    });
+  };
+  return gaps
+    .filter(isDecisive)
+    .map(({ field }) => field)
+    .sort((a, b) => a - b);
+}

@@ -1,0 +1,44 @@
+import type { Column } from '../../core/dataset.ts';
+import type { Term } from './uncertainty.ts';
+
+/** Terms of one sort share the spread of their prior. */
+export type Sort = 'number' | 'flag' | 'bend' | 'product';
+
+export interface SortedTerm extends Term {
+  sort: Sort;
+}
+
+/** In standard scores. */
+const KNOTS = [-1.2, -0.4, 0.4, 1.2];
+const MAX_BENT_NUMBERS = 6;
+const MIN_STEPS_TO_BEND = 5;
+const MAX_INTERACTING = 5;
+/** So many of the strongest columns' lines come before the bends and products. */
+const MAX_LEADING_LINES = 14;
+
+function plainTerm(kind: Term['kind'], sort: Sort, feature: number, knot = 0): SortedTerm {
+  return { kind, sort, feature, knot, partner: feature, partnerKnot: 0, centre: 0 };
+}
+
+/** A line in every feature, and bends and products for the strongest columns, which come first in `columns`. */
+export function chooseTerms(columns: Column[], meanOf: (feature: number) => number): SortedTerm[] {
+  const lines = columns.flatMap(({ kind, features }) =>
+    features.map((feature, place) => plainTerm('line', kind === 'number' && place === 0 ? 'number' : 'flag', feature)),
+  );
+  const bends = columns
+    .filter(({ kind, steps }) => kind === 'number' && (steps?.length ?? Infinity) >= MIN_STEPS_TO_BEND)
+    .slice(0, MAX_BENT_NUMBERS)
+    .flatMap(({ features }) => KNOTS.map((knot) => plainTerm('bend', 'bend', features[0], knot)));
+  const strongest = columns
+    .filter(({ kind, features }) => kind === 'number' || features.length === 1)
+    .slice(0, MAX_INTERACTING)
+    .map(({ features }) => features[0]);
+  const products = strongest.flatMap((feature, place) =>
+    strongest.slice(0, place).map((partner) => ({
+      ...plainTerm('product', 'product', feature, meanOf(feature)),
+      partner,
+      partnerKnot: meanOf(partner),
+    })),
+  );
+  return [...lines.slice(0, MAX_LEADING_LINES), ...bends, ...products, ...lines.slice(MAX_LEADING_LINES)];
+}

@@ -1,0 +1,88 @@
+import { describe, expect, test } from 'vitest';
+import { logit, mean, range, sigmoid } from '../../shared/core/numbers.ts';
+import { createRandom } from '../../shared/core/random.ts';
+import { recalibrated } from '../../shared/model/recalibration.ts';
+import { createScorer } from '../../shared/model/scorer.ts';
+import { largestGap } from '../support/tables.ts';
+import { blanked, fitServed, simulate, TRUTHS } from './simulation.ts';
+
+const LIGHT = { members: ['splines', 'shallow-boosting'] };
+const rowsAt = (columns, rows) => columns.map((column) => Array.from(rows, (row) => column[row]));
+
+test("a patient's risk is the integral over the missing value, given the known one", () => {
+  const { cohort } = simulate({ rows: 4000, truth: ({ z }) => -3 + 1.5 * z[0], shared: 0.6, numbers: 2 });
+  const two = { ...cohort, fields: cohort.fields.slice(0, 2), columns: cohort.columns.slice(0, 2) };
+  const { scorer } = fitServed(two, { simple: true });
+  const normals = Array.from({ length: 5000 }, createRandom(1).normal);
+  for (const known of [-1, 0, 1.5]) {
+    const possible = normals.map((normal) => 0.6 * known + 0.8 * normal);
+    const exact = mean(scorer.risks([possible, possible.map(() => known)]));
+    const [risk] = scorer.risks([[Number.NaN], [known]]);
+    expect(Math.abs(logit(risk) - logit(exact))).toBeLessThan(0.1);
+  }
+});
+
+describe('patients with many gaps', () => {
+  const { cohort } = simulate({ rows: 1500, truth: (patient) => 1.5 * TRUTHS.tangled(patient), blank: 0.25 });
+  const { model, scorer } = fitServed(cohort, LIGHT);
+  const whole = scorer.assess(cohort.columns);
+
+  test('get the same alone as in a batch, whoever came before', () => {
+    const fresh = createScorer(model);
+    for (const row of range(200).reverse()) {
+      const { risk, low, high, flagHangsOn } = fresh.assess(rowsAt(cohort.columns, [row]));
+      const inBatch = [whole.risk[row], whole.low[row], whole.high[row], whole.flagHangsOn[row]];
+      expect([risk[0], low[0], high[0], flagHangsOn[0]]).toEqual(inBatch);
+    }
+  });
+
+  test('have intervals that hold their risks, and widen with a gap', () => {
+    expect(whole.risk.every((risk, row) => whole.low[row] < risk && risk < whole.high[row])).toBe(true);
+    const width = ({ low, high }) => mean(high.map((end, row) => logit(end) - logit(low[row])));
+    const { columns } = simulate({ rows: 200 }).cohort;
+    expect(width(scorer.assess(blanked(columns, [0])))).toBeGreaterThan(1.3 * width(scorer.assess(columns)));
+  });
+
+  test('keep their order when the model is recalibrated, and their intervals move with them', () => {
+    const once = recalibrated({ ...model, version: 'abc' }, { intercept: 1, slope: 0.5 }, 0.3);
+    const twice = createScorer(recalibrated(once, { intercept: -0.2, slope: 1.5 }, 0.3)).assess(cohort.columns);
+    const expected = (risks) => risks.map((risk) => sigmoid(-0.2 + 1.5 * (1 + 0.5 * logit(risk))));
+    for (const part of ['risk', 'low', 'high'])
+      expect(largestGap(twice[part], expected(whole[part]))).toBeLessThan(1e-9);
+    expect([once.parent, once.threshold, once.version]).toEqual(['abc', 0.3, undefined]);
+  });
+});
+
+test('the flag hangs on a missing field where its usual values fall on both sides of the threshold', () => {
+  const truth = ({ z }) => -2 + z[0] + 2 * z[1];
+  const { scorer } = fitServed(simulate({ rows: 3000, truth, shared: 0 }).cohort, { simple: true, threshold: 0.12 });
+  const hangsOn = (known) =>
+    scorer.assess([Number.NaN, known, Number.NaN, 0, 0, 0, 0, 1].map((value) => [value])).flagHangsOn[0];
+  expect([-2, 0.4, 2].map(hangsOn)).toEqual([[], [0], []]);
+});
+
+describe('a declared direction', () => {
+  // The second number goes with the first and is stronger, so an imputer would turn the first one's effect round.
+  const rising = (weight) => {
+    const truth = ({ z }) => -2 + 0.3 * z[0] + weight * z[1] + 0.5 * z[2];
+    const { cohort } = simulate({ rows: 4000, truth, shared: 0.6, blank: 0.1 });
+    cohort.fields[0].direction = 'rising';
+    return { cohort, truth, ...fitServed(cohort, { members: ['ridge'] }) };
+  };
+
+  test('holds exactly, whatever else is missing', () => {
+    const { cohort, scorer } = rising(-1.5);
+    const columns = rowsAt(blanked(cohort.columns, [1]), range(300));
+    const curve = Array.from(range(40), (step) => scorer.risks(columns.with(0, Array(300).fill(step / 5 - 4))));
+    const falls = curve.slice(1).filter((risks, step) => risks.some((risk, row) => risk < curve[step][row]));
+    expect(falls).toEqual([]);
+  });
+
+  test('still tells of a missing field, where that runs the same way', () => {
+    const { truth, scorer } = rising(1.5);
+    const { cohort, risks } = simulate({ rows: 6000, truth, shared: 0.6, seed: 2 });
+    const highest = range(6000).filter((row) => cohort.columns[0][row] > 1);
+    const served = scorer.risks(rowsAt(blanked(cohort.columns, [1, 2, 3, 4]), highest));
+    expect(Math.abs(mean(served) / mean(Array.from(highest, (row) => risks[row])) - 1)).toBeLessThan(0.1);
+  });
+});
