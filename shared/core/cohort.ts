@@ -32,8 +32,11 @@ export interface CategoryField extends FieldBase {
   kind: 'category';
   /** Every level that a caller may send, in an order that does not depend on spelling or row order. */
   levels: string[];
-  /** The one level that stands for rare texts, which may be private, and the short hashes by which they are known. */
-  unnamed?: { level: number; hashes: number[] };
+  /**
+   * The one level that stands for rare texts, which may be private, and the short hashes by which they are known.
+   * Without hashes it stands for any text that is no other level.
+   */
+  unnamed?: { level: number; hashes?: number[] };
 }
 
 /** How a patient's follow-up ended. */

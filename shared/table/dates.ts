@@ -38,7 +38,7 @@ function monthNumber(name: string): number {
 const yearFirst = ([year, month = '1', day = '1']: string[]): number => dayOf(+year, +month, +day);
 
 const FORMS: [RegExp, (parts: string[]) => number][] = [
-  [/^(\d{4})[-/.年](\d\d?)(?:[-/.月](\d\d?)日?|月)?$/, yearFirst],
+  [/^(\d{4})[-/.m年](\d\d?)(?:[-/.月](\d\d?)日?|月)?$/, yearFirst],
   [/^((?:19|20)\d\d)(?:(\d\d)(\d\d)?)?$/, yearFirst],
   [/^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d\d|\d{4})$/, ([a, b, year]) => UNORDERED + fullYear(year) * 1e4 + +a * 100 + +b],
   [/^(\d\d?)[-/.](\d{4})$/, ([month, year]) => dayOf(+year, +month)],
@@ -79,7 +79,9 @@ export function storedDate(date: Date): string {
 }
 
 /** `21-Apr` may be a day or a year, and `08:30` has no day, so they are dates that `dateKey` cannot place. */
-const PART_OF_A_DATE = new RegExp(`^(?:\\d\\d?[-/. ]?${MONTH}$|0[1-9]/\\d\\d$|\\d\\d?:\\d\\d(?::\\d\\d|$| ?[ap]m))`);
+const PART_OF_A_DATE = new RegExp(
+  `^(?:\\d\\d?[-/. ]?${MONTH}$|(?:[a-z]+,? )?${MONTH}[-/. ]+\\d|(?:0[1-9]|1[0-2])/\\d\\d$|\\d\\d?:\\d\\d(?::\\d\\d|$| ?[ap]m))`,
+);
 const STARTS_WITH_A_DATE = /^(?:\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?[-/. ]+\p{L}{3,9}[-/., ]+(?:19|20)\d\d)/u;
 
 /** Whether a text, given as its key, is a date, a month or a time of day. */

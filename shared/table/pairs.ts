@@ -6,6 +6,8 @@ import { isMissingWord, wordKey } from './words.ts';
 /** A leading zero or four digits would make it a month and a year. */
 const PAIR = /^\s*((?:0|[1-9]\d{0,2})(?:[.,]\d+)?)\s*\/\s*((?:0|[1-9]\d{0,2})(?:[.,]\d+)?)\s*(?:mm ?hg\s*)?$/i;
 
+const MIN_DIASTOLIC = 30;
+
 export function splitPair(text: string): [string, string] | undefined {
   const parts = PAIR.exec(text);
   return parts ? [parts[1], parts[2]] : undefined;
@@ -22,11 +24,14 @@ export function partOfPair(text: string, part: 0 | 1): string {
   return /\d/.test(text) ? `${text}/` : text;
 }
 
+export function isPressure(text: string): boolean {
+  const [first, second] = (splitPair(text) ?? []).map(Number);
+  return first > second && second >= MIN_DIASTOLIC;
+}
+
 /** The names of the two columns that a column of pairs becomes. */
 export function partNames(name: string, cells: string[]): [string, string] {
-  const pairs = cells.map(splitPair).filter((pair) => pair !== undefined);
-  const pressures = pairs.filter(([first, second]) => Number(first) > Number(second) && Number(second) > 30);
-  return pressures.length >= 0.9 * pairs.length
+  return cells.filter(isPressure).length >= 0.8 * cells.filter(splitPair).length
     ? [`${name} systolic`, `${name} diastolic`]
     : [`${name} 1`, `${name} 2`];
 }

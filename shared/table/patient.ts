@@ -40,8 +40,14 @@ function whyNoCell(name: string, value: unknown): string {
 }
 
 /** Reads one patient from values that are already in the order of the fields, with each column's number style. */
-export function createRowReader(fields: Field[], styles: NumberStyle[] = []): (row: unknown[]) => PatientReading {
-  const readers = fields.map((field, index) => createValueReader(field, styles[index]));
+export function createRowReader(
+  fields: Field[],
+  styles: NumberStyle[] = [],
+  onLimit?: (field: Field) => void,
+): (row: unknown[]) => PatientReading {
+  const readers = fields.map((field, index) =>
+    createValueReader(field, styles[index], onLimit && (() => onLimit(field))),
+  );
   const unboundedReaders = fields.map((field, index) =>
     field.kind === 'number' ? createValueReader({ ...field, allowed: [null, null] }, styles[index]) : undefined,
   );
@@ -53,7 +59,10 @@ export function createRowReader(fields: Field[], styles: NumberStyle[] = []): (r
   const cautions = fields.map((field) =>
     field.kind === 'number'
       ? `"${field.name}" is outside the training range (${describeRange(field.seen, field.unit)}), so the risk is less certain.`
-      : '',
+      : `"${field.name}" has a rare or new value, which is scored like the rare ones in training.`,
+  );
+  const openLevels = fields.map((field) =>
+    field.kind === 'category' && !field.unnamed?.hashes ? field.unnamed?.level : undefined,
   );
   const boxes = [...fields.keys()].filter((index) => fields[index].readAs?.some(([spelling]) => spelling === ''));
   return (row) => {
@@ -68,7 +77,7 @@ export function createRowReader(fields: Field[], styles: NumberStyle[] = []): (r
       else if (field.kind === 'number' && (value < field.seen[0] || value > field.seen[1])) {
         reading.warnings.push(cautions[index]);
         reading.outOfRange = true;
-      }
+      } else if (value === openLevels[index]) reading.warnings.push(cautions[index]);
     }
     const blankBoxes = reading.imputed.length > 0 ? boxes.filter((index) => asCell(row[index]) === '').length : 0;
     if (reading.imputed.length + blankBoxes === fields.length) reading.faults.push({ field: '', message: NO_VALUES });

@@ -65,9 +65,11 @@ function patientsOf(table: OpenTable, model: ModelInputs, extra: string | undefi
   const parts = fields.map((field, at) =>
     nameKey(names[indices[at]]) === nameKey(field.name) ? undefined : pairOf(field)?.part,
   );
+  const atLimits = new Set<string>();
   const readRow = createRowReader(
     fields,
     indices.map((index) => table.styles[index]),
+    (field) => atLimits.add(field.name),
   );
 
   function read({ line, cells, fault }: TableRow): PatientRow {
@@ -86,6 +88,9 @@ function patientsOf(table: OpenTable, model: ModelInputs, extra: string | undefi
 
   async function* batches(): AsyncGenerator<PatientRow[]> {
     for await (const rows of table.batches) if (rows.length > 0) yield rows.map(read);
+    if (atLimits.size === 0) return;
+    const message = `Values in ${quoted([...atLimits])} that are written as a limit, with a sign such as < or >, were read at their bound.`;
+    notices.push({ code: 'values-at-limit', message, columns: [...atLimits] });
   }
   return { names, identifier, batches: batches(), notices };
 }

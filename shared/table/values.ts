@@ -2,7 +2,7 @@ import type { CategoryField, Field, NumberField } from '../core/cohort.ts';
 import { quoted } from '../text/messages.ts';
 import { hashText } from './hashing.ts';
 import { LONG_CODE, leadingZeros, type NumberStyle, readNumeral, withTrueZero } from './numerals.ts';
-import { readMeasurement } from './qualifiers.ts';
+import { readLimit, readMeasurement } from './qualifiers.ts';
 import { flagValue, flagWord, isDoubtfulCode, isFlag, isMissingWord, isNoAnswer, wordKey } from './words.ts';
 
 /** A cell's text, or the number in it. */
@@ -82,7 +82,8 @@ function categoryReader(field: CategoryField, style: NumberStyle): ValueReader {
     const level = meanings.get(key) ?? findLevel(code) ?? unnamed;
     if (level !== undefined) return level;
     const isMissing = isMissingWord(key) || (flag && (isNoAnswer(key) || isImputedFlag(Number(key))));
-    return isMissing || isDoubtfulCode(key) ? Number.NaN : refusal;
+    if (isMissing || isDoubtfulCode(key)) return Number.NaN;
+    return field.unnamed && !field.unnamed.hashes ? field.unnamed.level : refusal;
   }
 
   const known = new Map<Cell, number | string>();
@@ -102,7 +103,7 @@ export function describeRange([low, high]: [number | null, number | null], unit?
   return unit ? `${range} ${unit}` : range;
 }
 
-function numberReader(field: NumberField, { decimal, isFormat1 }: NumberStyle): ValueReader {
+function numberReader(field: NumberField, { decimal, isFormat1 }: NumberStyle, onLimit?: () => void): ValueReader {
   const { name, unit, seen, allowed, oldestAge } = field;
   // A model that saw values from 0 to 100 can take "95%", and one that saw fractions cannot.
   const isPercentage = seen[1] > 10 && seen[1] <= 110;
@@ -123,6 +124,7 @@ function numberReader(field: NumberField, { decimal, isFormat1 }: NumberStyle): 
     const marks = decimal ? [decimal] : (['.', ','] as const);
     const readings = new Set(marks.map((mark) => readMeasurement(text, { ...style, decimal: mark })));
     if (readings.has(Number.NaN)) return `"${name}" must be ${expected}, or empty where it is not known. ${trained}`;
+    if (onLimit && !Number.isNaN(readLimit(text, style))) onLimit();
     // Where nothing in the file says what `1,234` means, the two readings are a thousandfold apart.
     const possible = [...readings].filter(isAllowed);
     if (possible.length < 2) return possible[0] ?? outOfRange;
@@ -138,7 +140,10 @@ function numberReader(field: NumberField, { decimal, isFormat1 }: NumberStyle): 
   };
 }
 
-/** Reads cells by a field. Training, `predict`, `validate` and the API all get their values from here. */
-export function createValueReader(field: Field, style: NumberStyle = POINT_STYLE): ValueReader {
-  return field.kind === 'number' ? numberReader(field, style) : categoryReader(field, style);
+/**
+ * Reads cells by a field. Training, `predict`, `validate` and the API all get their values from here.
+ * `onLimit` is called for a number that is written as a limit.
+ */
+export function createValueReader(field: Field, style: NumberStyle = POINT_STYLE, onLimit?: () => void): ValueReader {
+  return field.kind === 'number' ? numberReader(field, style, onLimit) : categoryReader(field, style);
 }

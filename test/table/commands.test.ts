@@ -4,8 +4,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { csvCell } from '../../cli/predict/formats.ts';
+import { csvCell } from '../../shared/predict/formats.ts';
 import { BIN, scratchFolders, strokecast } from '../support/cli.ts';
+import { cellsOf, parquetOf, workbookOf } from './saved-as.ts';
 import { csvOf, patients, read, sample } from './support.ts';
 
 const folder = scratchFolders()();
@@ -68,12 +69,20 @@ describe('predict', () => {
   });
 
   it('writes one line per patient, in order', () => {
-    expect(Object.keys(whole[0])).toEqual(['id', 'risk', 'flagged', 'threshold', 'version', 'notes', 'error']);
+    expect(Object.keys(whole[0]).join()).toBe('id,risk,flagged,threshold,version,notes,error,risk_low,risk_high');
     expect(whole.map(({ id }) => id)).toEqual(patients.map(({ id }) => id));
     expect(whole.map(({ flagged }) => flagged)).toEqual(
       whole.map(({ risk, threshold }) => String(Number(risk) >= Number(threshold))),
     );
     expect(whole.map(({ notes }) => notes.includes('bmi'))).toEqual(patients.map(({ bmi }) => bmi === 'N/A'));
+  });
+
+  it('gives the same risks from a workbook and from Parquet', async () => {
+    const typed = patients.map((patient) => ({ ...patient, bmi: patient.bmi === 'N/A' ? null : patient.bmi }));
+    const types = { age: 'DOUBLE', avg_glucose_level: 'DOUBLE', bmi: 'FLOAT' };
+    for (const content of [workbookOf(cellsOf(typed)), parquetOf(typed, { types })]) {
+      expect(recordsOf((await predict('saved', content)).stdout)).toEqual(whole);
+    }
   });
 
   it('keeps going past bad rows, and exits 2 at the end', async () => {

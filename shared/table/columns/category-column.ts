@@ -43,7 +43,10 @@ function isBox(levels: Level[], blanks: number, rows: number): boolean {
   if (!ticked || ticked.count < MIN_BOX_ROWS || blanks < MIN_BOX_ROWS) return false;
   if (levels.length === 1) {
     const answer = TICKS.includes(ticked.key) ? 1 : flagValue(ticked.key);
-    return answer === undefined ? blanks >= MIN_BLANK_SHARE * rows : answer === 1;
+    // A test with one result and many blanks was not done for most patients, which is no answer to it.
+    const isResult =
+      Number.isFinite(Number(ticked.key)) || /^(?:neg|no |not |none|normal|absent|[<>])/.test(ticked.key);
+    return answer === undefined ? !isResult && blanks >= MIN_BLANK_SHARE * rows : answer === 1;
   }
   const noes = levels[0].count;
   return (

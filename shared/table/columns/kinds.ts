@@ -34,9 +34,12 @@ export function holdsNumbers(profile: Profile, { codes, style }: RawColumn): boo
   if (style.holdsLists || numberCount === 0) return false;
   const countOf = (test: (level: Level) => boolean): number => totalCount(texts.filter(test));
   const others = profile.textCount - countOf(({ key }) => isNoAnswer(key));
-  if (numbers.length <= MAX_NUMBERED_LEVELS) return numberCount > others && !isMany(others, codes.length);
-  const qualified = countOf(({ label }) => isMeasurement(label, style.unit));
+  const hasFew = numbers.length <= MAX_NUMBERED_LEVELS;
+  // Beside a few whole numbers, "3+" is a grade.
+  const areGrades = hasFew && numbers.every(({ key }) => Number.isInteger(Number(key)));
+  const qualified = areGrades ? 0 : countOf(({ label }) => isMeasurement(label, style.unit));
   const strays = others - qualified;
+  if (hasFew) return numberCount > strays && !isMany(strays, codes.length);
   // Diagnoses such as V58 and E849 among 4019 and 25000.
   const lettered = countOf(({ key }) => /^\p{L}\d[\d.]+$/u.test(key));
   return numberCount + qualified >= strays / 10 && !(isMany(lettered, codes.length) && lettered >= 0.9 * strays);
@@ -44,8 +47,8 @@ export function holdsNumbers(profile: Profile, { codes, style }: RawColumn): boo
 
 /** Whether leading zeros mark a column's numbers as codes. A padded measurement fills its range, or rarely repeats. */
 export function holdsCodes({ zeros, numbers, codes }: RawColumn): boolean {
-  if (!zeros || zeros.filter((count, row) => count > 0 && codes[row] === NUMBER).length < MIN_ROWS_WITH_ZEROS)
-    return false;
+  const padded = zeros?.filter((count, row) => count > 0 && codes[row] === NUMBER) ?? [];
+  if (padded.length < MIN_ROWS_WITH_ZEROS) return false;
   const sorted = sortedValues(numbers.filter((_, row) => codes[row] === NUMBER));
   const distinct = distinctValues(sorted, MAX_LEVELS + 1).length;
   if (distinct <= MAX_NUMBERED_LEVELS) return true;
@@ -84,8 +87,6 @@ export function guessExclusion(column: RawColumn, profile: Profile): Exclusion |
   if (isFormStatus(column, profile)) return 'form status';
   if (column.style.holdsLists) return undefined;
   if (!holdsNumbers(profile, column)) return textExclusion(profile);
-  if (profile.numberCount < profile.textCount / 10 && profile.texts.length > MAX_NUMBERED_LEVELS)
-    return textExclusion(profile);
   if (isDateName(name) && levelCount > 2) return 'date';
   if (profile.numbers.every(({ key }) => COMPACT_DATE.test(key))) return 'date';
   return undefined;

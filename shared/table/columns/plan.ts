@@ -5,12 +5,13 @@ import { type ReadingSettings, settingsOfColumn } from '../settings.ts';
 import { nameKey } from '../words.ts';
 import type { ColumnPlan } from './raw-column.ts';
 
-/** For training, a column of pairs becomes two, unless the settings say what it is. */
-function trainingPlans(plan: ColumnPlan, settings: ReadingSettings): ColumnPlan[] {
+/** For training, a column of pairs becomes two, unless the settings say what it is or the file has its parts too. */
+function trainingPlans(plan: ColumnPlan, settings: ReadingSettings, keys: Set<string>): ColumnPlan[] {
   const { name, style } = plan;
   const { kind, levels, unit = style.unit } = settingsOfColumn(settings, name);
-  if (!style.pairs || !name || kind === 'category' || levels) return [{ ...plan, style: { ...style, unit } }];
-  return partNames(name, style.pairs).map((partName, part) => ({
+  const parts = style.pairs && name && kind !== 'category' && !levels ? partNames(name, style.pairs) : undefined;
+  if (!parts || parts.some((part) => keys.has(nameKey(part)))) return [{ ...plan, style: { ...style, unit } }];
+  return parts.map((partName, part) => ({
     ...plan,
     name: partName,
     style: { ...style, unit: settingsOfColumn(settings, partName).unit ?? unit },
@@ -39,6 +40,6 @@ export function planColumns(
   const dateKey = settings.date === undefined ? undefined : nameKey(settings.date);
   return names.flatMap((name, index) => {
     const plan = { name, index, style: styles[index], holdsDates: nameKey(name) === dateKey };
-    return fields ? modelPlans(plan, fields, keys) : trainingPlans(plan, settings);
+    return fields ? modelPlans(plan, fields, keys) : trainingPlans(plan, settings, keys);
   });
 }

@@ -11,8 +11,6 @@ import { type Profile, profileColumn } from './profile.ts';
 import type { RawColumn } from './raw-column.ts';
 import type { TrainingColumn } from './read-by-field.ts';
 
-export { readByField } from './read-by-field.ts';
-
 export interface Predictor {
   field: Field;
   values: Float64Array;
@@ -32,9 +30,9 @@ function chooseKind({ column, settings }: TrainingColumn, profile: Profile): Fie
   return holdsCodes(column) ? 'category' : 'number';
 }
 
-function checkDecimalMark({ column, lines }: TrainingColumn): void {
-  const row = firstAmbiguousRow(column);
-  if (row < 0 || column.style.holdsLists) return;
+function checkDecimalMark({ column, lines, settings }: TrainingColumn): void {
+  const row = settings.kind === 'category' || column.style.holdsLists ? -1 : firstAmbiguousRow(column);
+  if (row < 0) return;
   throw new InputError(
     `${quoted([column.name])} has a number like 1,234 or 1.234 on line ${lines[row]}, and nothing in the file says whether the mark is a decimal or a thousands separator. Set "decimal" to "." or "," in the settings.`,
   );

@@ -23,7 +23,6 @@ export interface Profile {
 
 export const MAX_LEVELS = 2000;
 export const MAX_LISTED_NUMBERS = 100;
-export const MOST_LEVELS = MAX_LISTED_NUMBERS;
 
 /** Merges levels with one key, under the spelling of the commonest. */
 function merged(levels: Level[]): Level[] {

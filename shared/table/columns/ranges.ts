@@ -2,8 +2,6 @@ import type { NumberField } from '../../core/cohort.ts';
 import { quantile } from '../../core/numbers.ts';
 import { countWithin, distinctValues } from './sorted.ts';
 
-export { sortedValues } from './sorted.ts';
-
 type Range = [low: number, high: number];
 
 /** A value this many times beyond the training range is more likely in another unit than a record. */

@@ -9,6 +9,9 @@ const SHARED_LABELS = ['Other', 'Other (rare)', 'Other (rarer)'];
 /** With this many odd texts for each common level, the common ones are fillers such as "none". */
 const MAX_ODD_TEXTS_PER_LEVEL = 3;
 
+/** With so many levels that only one patient has, a level that training lacked is no typing error. */
+const OPEN_FROM = { singles: 10, share: 0.005 };
+
 /** For each level, its patients, counted only as far as `MIN_PATIENTS`. */
 function countPatients(levels: string[], values: Float64Array, groups: Int32Array): number[] {
   const patients = levels.map((): number[] => []);
@@ -18,6 +21,10 @@ function countPatients(levels: string[], values: Float64Array, groups: Int32Arra
     if (known.length < MIN_PATIENTS && !known.includes(groups[row])) known.push(groups[row]);
   }
   return patients.map((known) => known.length);
+}
+
+function hasWords(label: string): boolean {
+  return /\p{L}{3}/u.test(label);
 }
 
 function shapeOf(label: string): number[] {
@@ -32,7 +39,7 @@ function likenessTest(common: string[]): (label: string) => boolean {
 }
 
 /** Joins some levels into one, which comes last. A rare level that is itself called "other" joins it too. */
-function withoutNames(predictor: Predictor, field: CategoryField, isUnnamed: boolean[]): Predictor {
+function withoutNames(predictor: Predictor, field: CategoryField, isUnnamed: boolean[], isOpen: boolean): Predictor {
   const named = field.levels.filter((_, level) => !isUnnamed[level]);
   const taken = new Set(named.map((label) => levelKey(label)));
   const label = SHARED_LABELS.find((shared) => !taken.has(levelKey(shared))) ?? 'Unnamed';
@@ -44,7 +51,7 @@ function withoutNames(predictor: Predictor, field: CategoryField, isUnnamed: boo
     field: {
       ...field,
       levels: [...named, label],
-      unnamed: { level: named.length, hashes: hashes.sort((a, b) => a - b) },
+      unnamed: { level: named.length, hashes: isOpen ? undefined : hashes.sort((a, b) => a - b) },
       // The direction goes from the first level to the second, and these have changed places.
       ...(field.direction && isUnnamed[0] && { direction: field.direction === 'rising' ? 'falling' : 'rising' }),
       ...(field.readAs && { readAs: field.readAs.map(([spelling, level]) => [spelling, moved[level]]) }),
@@ -67,7 +74,7 @@ export function concealRareLevels(predictor: Predictor, groups: Int32Array, want
     // A ticked box keeps the text that ticks it, so several patients must share that.
     return field.readAs?.some(([spelling]) => spelling !== '') && patients[1] < MIN_PATIENTS ? 'constant' : predictor;
   }
-  if (common.length === 0) return wanted ? 'too many levels' : 'free text';
+  if (common.length === 0) return wanted || !field.levels.some(hasWords) ? 'too many levels' : 'free text';
 
   const isLikeCommon = likenessTest(common);
   const isOdd = field.levels.map((label, level) => patients[level] < MIN_PATIENTS && !isLikeCommon(label));
@@ -75,9 +82,12 @@ export function concealRareLevels(predictor: Predictor, groups: Int32Array, want
     (label, level) =>
       isOdd[level] || patients[level] <= 1 || (patients[level] < MIN_PATIENTS && levelKey(label) === 'other'),
   );
-  const isOddText = (label: string, level: number): boolean => isOdd[level] && /\p{L}{3}/u.test(label);
+  const isOddText = (label: string, level: number): boolean => isOdd[level] && hasWords(label);
   const hasOnlyFiller = common.length === 1 && isUnnamed.filter(Boolean).length > 1;
   const isFreeText = hasOnlyFiller || field.levels.filter(isOddText).length > MAX_ODD_TEXTS_PER_LEVEL * common.length;
   if (isFreeText && !wanted) return 'free text';
-  return isUnnamed.includes(true) ? withoutNames(predictor, field, isUnnamed) : predictor;
+  // The share of patients with a level of their own estimates how many new ones will bring a new level (Good-Turing).
+  const singles = patients.filter((count) => count === 1).length;
+  const isOpen = singles >= Math.max(OPEN_FROM.singles, OPEN_FROM.share * values.length);
+  return isUnnamed.includes(true) ? withoutNames(predictor, field, isUnnamed, isOpen) : predictor;
 }

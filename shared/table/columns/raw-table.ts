@@ -24,9 +24,7 @@ export interface RawTable {
 }
 
 export interface RawOptions extends Pick<OpenOptions, 'wanted' | 'limits'> {
-  settings?: ReadingSettings;
-  decimal?: '.' | ',';
-  unitOf?(name: string, found?: string): string | undefined;
+  settings: ReadingSettings;
   /** The model that the table is read for, if it is not for training. */
   model?: { fields: Field[]; format?: number };
 }
@@ -81,7 +79,7 @@ async function collect(
 /** Reads a whole table into memory, column by column. */
 export async function readRawTable(
   source: TableSource,
-  { wanted, limits, decimal, settings = { columns: {}, decimal } as ReadingSettings, model }: RawOptions,
+  { wanted, limits, settings, model }: RawOptions,
 ): Promise<RawTable> {
   const options: OpenOptions = {
     wanted: [...wanted, ...sourceNames(model?.fields ?? [])],
@@ -120,7 +118,7 @@ function namedColumns(columns: RawColumn[]): RawColumn[] {
     if (!earlier) byKey.set(nameKey(name), { ...column, name });
     else if (!sameContent(earlier, column)) {
       throw new InputError(
-        `Two different columns are named ${quoted([name])}, case and spacing aside. Rename or remove one.`,
+        `Two different columns are named ${quoted([column.pair?.name ?? name])}, case and spacing aside. Rename or remove one.`,
       );
     }
   }

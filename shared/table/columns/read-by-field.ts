@@ -5,7 +5,8 @@ import { counted, onLines, quoted, typed } from '../../text/messages.ts';
 import { isMany } from '../limits.ts';
 import type { ColumnSettings } from '../settings.ts';
 import { createValueReader } from '../values.ts';
-import { mapCells, type RawColumn } from './raw-column.ts';
+import { isSpreadsheetError, wordKey } from '../words.ts';
+import { cellAt, mapCells, type RawColumn } from './raw-column.ts';
 
 /** A column of a table that is read for training, with what the user said of it. */
 export interface TrainingColumn {
@@ -43,7 +44,9 @@ export function readLeniently(
 ): { values: Float64Array; notices: Notice[] } {
   const { values, refused } = readByField(column, field);
   if (refused.length === 0) return { values, notices: [] };
-  const found = `${quoted([field.name])} has ${counted(refused.length, 'cell that is', 'cells that are')} not ${expected} (${onLines(refused.map((row) => lines[row]))}).`;
+  const error = String(cellAt(column, refused[0])).trim();
+  const cause = isSpreadsheetError(wordKey(error)) ? ` The first is a formula's error, ${quoted([error])}.` : '';
+  const found = `${quoted([field.name])} has ${counted(refused.length, 'cell that is', 'cells that are')} not ${expected} (${onLines(refused.map((row) => lines[row]))}).${cause}`;
   const remedy = `Correct them, or list codes for "not known" in the column's "missing" setting${alternative ? `; or ${alternative}` : ''}`;
   if (isMany(refused.length, lines.length)) {
     throw new InputError(`${found} ${remedy}; or leave it out with --ignore ${typed(field.name)}.`);

@@ -24,7 +24,10 @@ export function shareOfValues({ cells }: Row, below: Row[], wanted: Set<string>)
   if (cells.some((cell, column) => wanted.has(nameKey(cell)) && !recurs(cell, column))) return 0;
   const isValue = (cell: string): boolean =>
     isNumeral(cell) || isMissingWord(wordKey(cell)) || looksLikeDate(wordKey(cell));
-  const values = cells.filter((cell, column) => isFilled(cell) && (isValue(cell) || recurs(cell, column)));
+  // An outcome named "stroke" may have that as a value too.
+  const values = cells.filter(
+    (cell, column) => isFilled(cell) && (isValue(cell) || (recurs(cell, column) && !wanted.has(nameKey(cell)))),
+  );
   return values.length / cells.filter(isFilled).length;
 }
 

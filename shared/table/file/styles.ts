@@ -1,6 +1,6 @@
 import { MIN_MEASURED_VALUES } from '../columns/sorted.ts';
 import { type DecimalMark, isNumeral, type NumberStyle, provenDecimal, unitBeside } from '../numerals.ts';
-import { splitPair } from '../pairs.ts';
+import { isPressure, splitPair } from '../pairs.ts';
 import { isMeasurement, unqualified } from '../qualifiers.ts';
 import { isDoubtfulCode, isMissingWord, isNoAnswer, wordKey } from '../words.ts';
 import type { Row } from './csv.ts';
@@ -20,6 +20,8 @@ export interface ColumnStyle extends NumberStyle {
 const MIN_SHARE_ALIKE = 0.9;
 /** So many of a column's texts are tried before all of them are. */
 const TEXTS_TO_TRY = 20;
+/** Pressures and percentages are numbers, however few of them differ. */
+const MIN_EVIDENT_VALUES = 3;
 const LIST = /^\s*\d\d?(?:\s*[,;|]\s*\d\d?)+\s*$/;
 
 /** A column's different cells, as numerals and as other texts. Words for missing are in neither. */
@@ -49,9 +51,9 @@ function spellingsOf(cells: string[]): Spellings {
 }
 
 /** Whether nearly all the texts pass, and are so varied that `5 mg` and `10 mg` would not serve as levels. */
-function areVariedAndAlike(texts: string[], test: (text: string) => unknown): boolean {
+function areVariedAndAlike(texts: string[], test: (text: string) => unknown, minVaried = MIN_MEASURED_VALUES): boolean {
   if (!texts.slice(0, TEXTS_TO_TRY).some(test)) return false;
-  return texts.filter(test).length >= Math.max(MIN_MEASURED_VALUES, MIN_SHARE_ALIKE * texts.length);
+  return texts.filter(test).length >= Math.max(minVaried, MIN_SHARE_ALIKE * texts.length);
 }
 
 /** The one unit that is typed beside a column's numbers, or beside many of them. */
@@ -59,7 +61,9 @@ function commonUnit({ numerals, texts }: Spellings): string | undefined {
   // Among bare numbers, "L" is a laboratory's flag.
   const others = numerals.length >= MIN_MEASURED_VALUES ? texts.filter((text) => !isMeasurement(text)) : texts;
   const unit = others.slice(0, TEXTS_TO_TRY).map(unitBeside).find(Boolean);
-  return unit && areVariedAndAlike(others, (text) => isMeasurement(text, unit)) && !/^H$/.test(unit) ? unit : undefined;
+  if (!unit || unit === 'H') return undefined;
+  const minVaried = unit === '%' ? MIN_EVIDENT_VALUES : MIN_MEASURED_VALUES;
+  return areVariedAndAlike(others, (text) => isMeasurement(text, unit), minVaried) ? unit : undefined;
 }
 
 /** Unlike decimals, lists never repeat an item, run upwards, and are made of items that also come alone. */
@@ -90,7 +94,8 @@ function commonerMark(marks: (DecimalMark | undefined)[]): DecimalMark | undefin
 function styleOf(spellings: Spellings, cells: string[], isFormat1 = false): ColumnStyle {
   const { numerals, texts } = spellings;
   if (!isFormat1 && holdsLists(spellings)) return { holdsLists: true };
-  if (numerals.length < texts.length && areVariedAndAlike(texts, splitPair)) return { pairs: texts };
+  const arePairs = areVariedAndAlike(texts, splitPair) || areVariedAndAlike(texts, isPressure, MIN_EVIDENT_VALUES);
+  if (arePairs && numerals.length < texts.length) return { pairs: texts };
   const unit = commonUnit(spellings);
   const markOf = new Map([
     ...numerals.map((cell) => [cell, provenDecimal(cell)] as const),

@@ -2,6 +2,9 @@ import { isNumeral } from '../numerals.ts';
 import { cleanText, nameKey } from '../words.ts';
 import type { Row } from './csv.ts';
 
+/** A name may be one of its column's values, as "Hispanic" is. */
+const MAX_SHARE_OF_VALUES = 0.2;
+
 function hasRepeats(names: string[]): boolean {
   const keys = names.filter(Boolean).map(nameKey);
   return new Set(keys).size < keys.length;
@@ -18,7 +21,8 @@ export function joinHeaderRows(upperRow: Row, lowerRow: Row, below: Row[], wante
   );
   const isValue = (name: string, column: number): boolean =>
     isNumeral(name) || (name !== '' && below.some((row) => row.cells[column] === name));
-  if (lowerRow.line !== upperRow.line + 1 || upper.filter(Boolean).length < 2 || lower.some(isValue)) return undefined;
+  const isPatient = lower.filter(isValue).length > MAX_SHARE_OF_VALUES * lower.filter(Boolean).length;
+  if (lowerRow.line !== upperRow.line + 1 || upper.filter(Boolean).length < 2 || isPatient) return undefined;
 
   // A group reaches rightwards over the columns that have only a lower name.
   const groups = [...upper];
