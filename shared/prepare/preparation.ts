@@ -49,7 +49,7 @@ export interface Preparation {
   imputers: (Imputer | null)[];
 }
 
-const STRAIGHT_WITHIN = 3;
+export const STRAIGHT_WITHIN = 3;
 
 export function unskew(value: number, knee: number | null): number {
   return knee === null ? value : Math.asinh(value / knee);
