@@ -78,6 +78,8 @@ const FLAG_WORDS = new Map([
 ]);
 const FLAG_MARKS = new Map(Object.entries({ n: 0, f: 0, unchecked: 0, y: 1, t: 1, checked: 1 }));
 
+export const FLAG_SPELLINGS = [...FLAG_WORDS.keys(), ...FLAG_MARKS.keys()];
+
 /** 1 or 0 for a key that is a whole word for yes or no. */
 export function flagWord(key: string): number | undefined {
   return FLAG_WORDS.get(key);
