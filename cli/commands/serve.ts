@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { type ModelOptions, modelOptions, type ThreadOptions, threadsOption, wholeNumber } from '../options.ts';
+import { lazy, type ModelOptions, modelOptions, type ThreadOptions, threadsOption, wholeNumber } from '../options.ts';
 
 export interface ServeOptions extends ModelOptions, ThreadOptions {
   port: number;
@@ -18,7 +18,4 @@ export const serve: Command = threadsOption(modelOptions(new Command('serve')))
   .option('--port <n>', 'the port; 0 picks a free one', port, 8080)
   .option('--host <address>', 'the address to listen on; beyond loopback it needs a token', '127.0.0.1')
   .addOption(new Option('--token <secret>', 'the secret that every caller must send').env('STROKECAST_TOKEN'))
-  .action(async (options: ServeOptions) => {
-    const { runServer } = await import('../serve/run.ts');
-    await runServer(options);
-  });
+  .action(lazy(() => import('../serve/run.ts')));

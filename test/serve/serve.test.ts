@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { request } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
@@ -7,7 +7,6 @@ import { json, text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import Papa from 'papaparse';
 import { expect, it, vi } from 'vitest';
-import { keys } from '../../shared/store/keys.ts';
 import { openStore } from '../../shared/store/open.ts';
 import { scratchFolders, strokecast } from '../support/cli.ts';
 import { startServe } from '../support/serve.ts';
@@ -15,7 +14,7 @@ import { keepAndPromote, ONE_MEMBER, patients, trainSample, variantOf } from '..
 
 const PREDICTIONS = '/v1/models/default/predictions';
 const scratch = scratchFolders();
-const trained = await trainSample(scratch(), ONE_MEMBER);
+const trained = await trainSample(scratch(), { ...ONE_MEMBER, repeats: 1 });
 
 const get = async (url) => (await fetch(url)).json();
 const predict = (url, body) => fetch(url + PREDICTIONS, { method: 'POST', body: JSON.stringify(body) });
@@ -28,7 +27,7 @@ it('serves a model file without a store, with the risks of predict', async () =>
   const { stdout } = await strokecast(['predict', trained.table, '--store', trained.store]);
   const rows = Papa.parse(stdout.trim(), { header: true }).data;
   expect(predictions.map(({ risk }) => risk)).toEqual(rows.map(({ risk }) => expect.closeTo(Number(risk), 9)));
-  expect((await fetch(`${url}/page/uploads`, { method: 'POST', body: 'a' })).status).toBe(404);
+  expect((await fetch(`${url}/page/runs`, { method: 'POST', body: 'a' })).status).toBe(404);
   expect(existsSync(join(cwd, '.strokecast'))).toBe(false);
 });
 
@@ -62,11 +61,14 @@ it('refuses a large body from its declared length, or as it arrives', async () =
   const { url } = await startServe(['--store', trained.store]);
   const declared = request(url + PREDICTIONS, { method: 'POST', headers: { 'content-length': 1e9 } });
   const chunked = request(url + PREDICTIONS, { method: 'POST' });
+  const upload = request(`${url}/page/inspections`, { method: 'POST', headers: { 'content-length': 3e8 } });
+  const requests = [declared, chunked, upload];
   declared.write('{');
+  upload.write('{');
   chunked.write(Buffer.alloc(4_100_000));
-  const answers = await Promise.all([declared, chunked].map(async (sent) => json((await once(sent, 'response'))[0])));
-  expect(answers).toMatchObject([{ status: 413 }, { status: 413 }]);
-  for (const sent of [declared, chunked]) sent.destroy();
+  const answers = await Promise.all(requests.map(async (sent) => json((await once(sent, 'response'))[0])));
+  expect(answers).toMatchObject(requests.map(() => ({ status: 413 })));
+  for (const sent of requests) sent.destroy();
 });
 
 it('gives its refusal to a client that reads only when it has sent everything, as urllib does', async () => {
@@ -89,12 +91,13 @@ it('gives its refusal to a client that reads only when it has sent everything, a
 it('guards every route', async () => {
   const token = 'a-long-enough-secret';
   const { url } = await startServe(['--store', trained.store], { env: { ...process.env, STROKECAST_TOKEN: token } });
-  const statuses = (headers) =>
-    Promise.all(['/', '/v1/runs', '/page/overview'].map(async (path) => (await fetch(url + path, { headers })).status));
+  const paths = ['/', '/v1/runs', '/metrics', '/page/overview', '/page/sample'];
+  const statuses = async (headers) =>
+    new Set(await Promise.all(paths.map(async (path) => (await fetch(url + path, { headers })).status)));
   const authorization = `Bearer ${token}`;
-  expect(await statuses({})).toEqual([401, 401, 401]);
-  expect(await statuses({ authorization })).toEqual([200, 200, 200]);
-  expect(await statuses({ authorization, origin: 'https://other.example' })).toEqual([403, 403, 403]);
+  expect(await statuses({})).toEqual(new Set([401]));
+  expect(await statuses({ authorization })).toEqual(new Set([200]));
+  expect(await statuses({ authorization, origin: 'https://other.example' })).toEqual(new Set([403]));
 });
 
 it('exits with 2 and a remedy when it cannot start', async () => {
@@ -108,37 +111,11 @@ it('exits with 2 and a remedy when it cannot start', async () => {
   }
 });
 
-it("trains one upload at a time, adding the page's answers to the stored settings", async () => {
-  const store = scratch();
-  mkdirSync(join(store, 'settings'));
-  writeFileSync(join(store, 'settings/clinic.json'), JSON.stringify({ ...ONE_MEMBER, ignore: ['bmi'] }));
-  const { url } = await startServe(['--store', store, '--threads', '1']);
-  const upload = (query) =>
-    fetch(`${url}/page/uploads?name=clinic&file=My+cohort.csv&${query}`, {
-      method: 'POST',
-      body: readFileSync(trained.table),
-    });
-
-  expect(await (await upload('target=death')).json()).toMatchObject({
-    status: 422,
-    detail: expect.stringContaining('death'),
-  });
-  const answers = await Promise.all([upload('ignore=gender'), upload('ignore=gender')]);
-  expect(answers.map(({ status }) => status).sort()).toEqual([202, 409]);
-  await eventually(async () =>
-    expect((await get(`${url}/v1/runs`)).runs).toMatchObject([{ file: 'My cohort.csv', state: 'succeeded' }]),
-  );
-  const names = (await get(`${url}/v1/models/clinic`)).fields.map(({ name }) => name);
-  expect(['age', 'bmi', 'gender'].filter((name) => names.includes(name))).toEqual(['age']);
-});
-
-it("stops an upload's run on SIGTERM, and leaves it marked as failed", async () => {
-  const store = scratch();
-  const { url, child, exited } = await startServe(['--store', store, '--threads', '1']);
-  const { id } = await (
-    await fetch(`${url}/page/uploads`, { method: 'POST', body: readFileSync(trained.table) })
-  ).json();
-  child.kill('SIGTERM');
-  expect(await exited).toBe(0);
-  expect(JSON.parse(readFileSync(join(store, keys.status(id)), 'utf8'))).toMatchObject({ state: 'failed' });
+it('counts predictions under /metrics', async () => {
+  const { url } = await startServe(['--store', trained.store]);
+  await predict(url, { patients: patients.slice(0, 7) });
+  const lines = (await (await fetch(`${url}/metrics`)).text()).split('\n');
+  expect(lines.filter((line) => /^\w*scored/.test(line))).toEqual([
+    expect.stringMatching(new RegExp(`model="default".*version="${trained.model.version}".* 7$`)),
+  ]);
 });

@@ -40,3 +40,33 @@ export async function seriousFindings(page) {
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target).join(', ')}`);
 }
+
+/** Text that leaves the window or its table cell, or that lies on other text. */
+export function layoutFaults(page) {
+  return page.evaluate(() => {
+    const faults = document.documentElement.scrollWidth > innerWidth ? ['the page scrolls sideways'] : [];
+    const boxes = [];
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+      const node = texts.currentNode;
+      const { parentElement: parent, textContent: text } = node;
+      // What sticks to the window's edge is meant to cover what scrolls under it.
+      if (!text.trim() || !parent.checkVisibility() || parent.closest('option, .sticky')) continue;
+      const range = document.createRange();
+      range.selectNodeContents(node);
+      const frame = parent.closest('td, th, .panel, section, body').getBoundingClientRect();
+      for (const box of range.getClientRects()) {
+        if (box.left < frame.left - 1 || box.right > frame.right + 1) faults.push(`"${text}" sticks out`);
+        const under = boxes.find(
+          (other) =>
+            other.node !== node &&
+            Math.min(box.right, other.box.right) - Math.max(box.left, other.box.left) > 1 &&
+            Math.min(box.bottom, other.box.bottom) - Math.max(box.top, other.box.top) > 3,
+        );
+        if (under) faults.push(`"${text}" lies on "${under.node.textContent}"`);
+        boxes.push({ node, box });
+      }
+    }
+    return faults;
+  });
+}
