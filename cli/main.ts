@@ -4,6 +4,7 @@ import packageJson from '../package.json' with { type: 'json' };
 import { isInputError } from '../shared/core/errors.ts';
 import { printable } from '../shared/text/messages.ts';
 import { compare } from './commands/compare.ts';
+import { exportCommand } from './commands/export.ts';
 import { inspect } from './commands/inspect.ts';
 import { models } from './commands/models.ts';
 import { monitor } from './commands/monitor.ts';
@@ -19,13 +20,7 @@ import { train } from './commands/train.ts';
 import { validate } from './commands/validate.ts';
 
 // `commands/NAME.ts` declares a command, and `NAME/run.ts` does its work.
-const program = new Command('strokecast')
-  .description(packageJson.description)
-  .version(packageJson.version)
-  // Leaves `predict --version V` to that command.
-  .enablePositionalOptions()
-  .exitOverride();
-for (const command of [
+const COMMANDS = [
   train,
   predict,
   serve,
@@ -38,9 +33,18 @@ for (const command of [
   runs,
   models,
   promote,
+  exportCommand,
   sample,
   smoke,
-]) {
+];
+
+const program = new Command('strokecast')
+  .description(packageJson.description)
+  .version(packageJson.version)
+  // Leaves `predict --version V` to that command.
+  .enablePositionalOptions()
+  .exitOverride();
+for (const command of COMMANDS) {
   program.addCommand(command.copyInheritedSettings(program));
 }
 

@@ -71,7 +71,7 @@ export function summaryText(summary: Summary, store = DEFAULT_STORE): string {
   return sections(
     dataLines(summary),
     figureLines(summary),
-    comparisonAnswers(summary).map((questionAndAnswer) => printable(questionAndAnswer.join(' '))),
+    alignColumns(comparisonAnswers(summary)),
     noticeLines('Warnings:', summary.warnings),
     noticeLines('Compared with the version that was served:', summary.changes),
     verdictLines(summary, store),
