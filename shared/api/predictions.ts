@@ -18,8 +18,8 @@ export interface PredictionCall {
   counts: PredictionCounts;
 }
 
-export function maxPatients({ model, predictor }: LoadedModel, explain: boolean): number {
-  return explain ? maxExplainedPatients(predictor.explainer().rowsPerPatient, model.background.width) : MAX_PATIENTS;
+export function maxPatients({ predictor }: LoadedModel, explain: boolean): number {
+  return explain ? maxExplainedPatients(predictor.explainer().cost) : MAX_PATIENTS;
 }
 
 /** The answer to a prediction request, as JSON text. It is written step by step, from one version throughout. */

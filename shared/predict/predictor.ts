@@ -6,8 +6,6 @@ import { createScorer } from '../model/scorer.ts';
 import { createPatientReader, type PatientReading } from '../table/patient.ts';
 import type { Prediction } from './prediction.ts';
 
-export type { Prediction };
-
 /** Cells read and scored in one step, which then takes a millisecond or two. */
 const CELLS_PER_STEP = 640;
 

@@ -156,10 +156,11 @@ describe('the other routes', () => {
     const { body } = await get('/v1/models/default');
     expect(body).toMatchObject({ version: summary.version, metrics: summary.metrics });
     expect(body.outcome).toMatchObject({ target: 'stroke', meaning: 'a stroke', period: 'within a year' });
-    const oldest = Math.max(...patients.map(({ age }) => age));
+    const { seen } = model.fields.find(({ name }) => name === 'age');
+    expect(seen[1]).toBeGreaterThanOrEqual(Math.max(...patients.map(({ age }) => age)));
     expect(body.fields.find(({ name }) => name === 'age')).toMatchObject({
       unit: 'years',
-      range: [expect.any(Number), oldest],
+      range: seen,
     });
     expect(body.fields.find(({ name }) => name === 'ever_married').levels.toSorted()).toEqual(['No', 'Yes']);
   });
