@@ -5,8 +5,8 @@ import { decimals, withInterval } from '../text/figures.ts';
 import { type EventCount, zOfEvents } from './event-rate.ts';
 import { referenceOf } from './reference.ts';
 
-/** The rate of events is the likeliest thing to change, so it gets most of the 5% of false alarms. */
-const MIN_Z_OF_RATE = 2.2;
+/** A fall in events is harder to show than a rise, having fewer to count, so it gets most of the false alarms. */
+const MIN_Z_OF_FALL = 2.3;
 const MIN_Z = 3;
 const MIN_FALL_IN_AUC = 0.05;
 const INTERVAL_IN_ERRORS = 2 * 1.96;
@@ -23,7 +23,8 @@ function clearlyDiffers(now: Estimate | undefined, before: Estimate | undefined)
 function rateFault(model: Model, count: EventCount): string | undefined {
   const { events, patients } = referenceOf(model);
   const ownVariance = count.expected ** 2 * (1 / events - 1 / patients);
-  if (Math.abs(zOfEvents(count, ownVariance)) < MIN_Z_OF_RATE) return undefined;
+  const z = zOfEvents(count, ownVariance);
+  if (z > -MIN_Z_OF_FALL && z < MIN_Z) return undefined;
   const ratio = count.observed / count.expected;
   if (ratio >= CALIBRATED.low && ratio <= CALIBRATED.high) return undefined;
   return `The risks are too ${ratio < 1 ? 'high' : 'low'}: for every 100 events predicted, ${Math.round(100 * ratio)} occurred.`;

@@ -2,9 +2,11 @@ import { describe, expect, it } from 'vitest';
 import { loadModel, monitor, recalibrate, train, validate } from '../../dist/index.js';
 import { logit, mean, range } from '../../shared/core/numbers.ts';
 import { unweighted } from '../../shared/core/target.ts';
-import { createPredictor } from '../../shared/predict/predictor.ts';
+import { columnsOf } from '../../shared/drift/readings.ts';
+import { createScorer } from '../../shared/model/scorer.ts';
 import { createSample, sampleCsv } from '../../shared/sample/sample.ts';
 import { parseSettings } from '../../shared/settings/settings.ts';
+import { createPatientReader } from '../../shared/table/patient.ts';
 import { monitorModel } from '../../shared/validation/monitor.ts';
 import { adjusted, fitRecalibration } from '../../shared/validation/recalibration-line.ts';
 import { scratchFolders } from '../support/cli.ts';
@@ -29,8 +31,10 @@ async function findings(model, patients) {
 }
 
 const outcomesOf = (patients) => Uint8Array.from(patients, ({ stroke }) => stroke);
-const risksOf = (model, patients) =>
-  Float64Array.from(createPredictor(model).predict(patients), ({ risk }) => risk ?? 0.05);
+function risksOf(model, patients) {
+  const read = createPatientReader(model.fields, model.format);
+  return createScorer(model).risks(columnsOf(patients.map(read), model.fields));
+}
 
 function lineFor(model, patients) {
   return fitRecalibration({ ...unweighted(outcomesOf(patients)), risk: risksOf(model, patients), rowsPerPatient: 1 });
@@ -60,22 +64,24 @@ describe('monitor', () => {
 
 describe('recalibration', () => {
   const populations = (options) => {
-    const patients = ward(60_000, 1, options);
-    return new Map(models.map((model) => [model, { outcome: outcomesOf(patients), risk: risksOf(model, patients) }]));
+    const patients = ward(5000, 1, { ...options, trueRisk: true });
+    return new Map(
+      models.map((model) => [model, { truth: patients.map(({ risk }) => risk), risk: risksOf(model, patients) }]),
+    );
   };
 
   it.each([
-    [1, 1750],
-    [-1, 9500],
+    [1, 1800],
+    [-1, 10_300],
   ])('mends a shift of %d in the log-odds from 250 events, nine times in ten', async (logOddsShift, rows) => {
     const fresh = populations({ logOddsShift });
     const ratios = await trials(100, (model, seed) => {
       const line = lineFor(model, ward(rows, seed, { logOddsShift }));
-      const { outcome, risk } = fresh.get(model);
-      return mean(outcome) / mean(risk.map((value) => adjusted(line, value)));
+      const { truth, risk } = fresh.get(model);
+      return mean(truth) / mean(risk.map((value) => adjusted(line, value)));
     });
     const within = mean(ratios.map((ratio) => Math.abs(ratio - 1) <= 0.12));
-    console.log('Within 0.88 to 1.12:', within, 'events:', rows * mean(fresh.get(models[0]).outcome));
+    console.log('Within 0.88 to 1.12:', within, 'events:', rows * mean(fresh.get(models[0]).truth));
     expect(within).toBeGreaterThanOrEqual(0.9);
   });
 
@@ -83,8 +89,9 @@ describe('recalibration', () => {
     const fresh = populations({});
     const harms = await trials(100, (model, seed) => {
       const line = lineFor(model, ward(200, seed));
-      const { outcome, risk } = fresh.get(model);
-      const brier = (risks) => mean(risks.map((value, row) => (value - outcome[row]) ** 2));
+      const { truth, risk } = fresh.get(model);
+      const brier = (risks) =>
+        mean(risks.map((value, row) => (value - truth[row]) ** 2 + truth[row] * (1 - truth[row])));
       return brier(risk.map((value) => adjusted(line, value))) / brier(risk) - 1;
     });
     console.log(

@@ -5,7 +5,7 @@ import { createRandom } from '../../shared/core/random.ts';
 import { decodeModel } from '../../shared/model/file.ts';
 
 /** Patients whose true risks are known. Age and pressure matter much, bilirubin and smoking some, the others nothing. */
-export function ward(rows, seed, { logOddsShift = 0, slope = 1, ageShift = 0, prefix = `S${seed}` } = {}) {
+export function ward(rows, seed, { logOddsShift = 0, slope = 1, ageShift = 0, trueRisk = false } = {}) {
   const random = createRandom(seed, 'ward');
   const round = (value) => Number(value.toFixed(1));
   return Array.from({ length: rows }, () => {
@@ -14,8 +14,9 @@ export function ward(rows, seed, { logOddsShift = 0, slope = 1, ageShift = 0, pr
     const bilirubin = round(0.1 + Math.exp(1.1 * random.normal()));
     const smoker = random.float() < 0.25;
     const signal = 0.8 * ((age - 62) / 12) + 0.5 * ((pressure - 135) / 18) + 0.2 * Math.log(bilirubin) + 0.5 * smoker;
+    const risk = sigmoid(-3.3 + logOddsShift + slope * signal);
     return {
-      id: `${prefix}-${random.seed()}`,
+      id: `S${seed}-${random.seed()}`,
       age,
       pressure,
       bilirubin,
@@ -23,7 +24,8 @@ export function ward(rows, seed, { logOddsShift = 0, slope = 1, ageShift = 0, pr
       height: round(170 + 9 * random.normal()),
       smoker: smoker ? 'yes' : 'no',
       wing: ['north', 'south', 'east'][random.int(3)],
-      stroke: Number(random.float() < sigmoid(-3.3 + logOddsShift + slope * signal)),
+      stroke: Number(random.float() < risk),
+      ...(trueRisk && { risk }),
     };
   });
 }

@@ -90,3 +90,24 @@ describe('overlap with the training table', () => {
     expect(new Set([...first, ...second]).size).toBe(4000);
   });
 });
+
+describe('overlap by identifier', () => {
+  const STRANGERS = population(1000, FINE, 7);
+  const numbered = (columns, first, serialIdentifiers) => ({
+    ...between(columns, 0, 1000),
+    identifiers: Float64Array.from(range(1000), (row) => (row % 100 === 99 ? Number.NaN : first + row)),
+    serialIdentifiers,
+  });
+  const training = population(1000, FINE);
+  const laterVisits = [training[0], ...STRANGERS.slice(1)];
+
+  test('counts whatever the values are, but never for a blank', () => {
+    const expected = range(400).filter((row) => row % 100 !== 99);
+    expect(overlap(numbered(training, 0), numbered(STRANGERS, 600))).toEqual(expected);
+  });
+
+  test('counts serial numbers only where the patients are more alike than strangers', () => {
+    expect(overlap(numbered(training, 0, true), numbered(laterVisits, 0, true))).toHaveLength(990);
+    expect(overlap(numbered(training, 0, true), numbered(STRANGERS, 0, true))).toHaveLength(0);
+  });
+});
