@@ -1,9 +1,14 @@
-import { describe, expect, it } from 'vitest';
-import { createRandom } from '../../shared/core/random.ts';
+import { beforeEach, describe, expect, it } from 'vitest';
+import { createRandom, type Random } from '../../shared/core/random.ts';
 import { rileyCriteria } from '../../shared/table/audit/sample-size.ts';
 import { doubted, groupCount, patients, read, reasonFor, sample, warning, withColumns } from '../table/support.ts';
+import { cohort, oversampled } from './cohorts.ts';
 
-const random = createRandom(1, 'audit test');
+let random: Random;
+beforeEach(({ task }) => {
+  random = createRandom(1, task.name);
+});
+
 const chance = (probability) => Number(random.float() < probability);
 const codesOf = ({ warnings }) => warnings.map(({ code }) => code);
 const anonymous = (records) => records.map(({ id, ...rest }) => rest);
@@ -165,9 +170,25 @@ describe('oversampling before upload', () => {
   it.each([
     ['copies', (parent) => parent, /are copies/],
     ['SMOTE', smote(String), /between the recorded ones/],
-    ['SMOTE, rounded', smote((value) => value.toFixed(2)), /on a line/],
+    ['SMOTE, rounded', smote((value) => value.toFixed(2)), /along lines/],
   ])('is found: %s', async (_, make, evidence) => {
     expect(warning(await read(grown(make)), 'oversampled').message).toMatch(evidence);
+  });
+
+  it.each([
+    ['copies', ['age', 'sex', 'stroke'], /copies of each other/],
+    ['rounded SMOTE', ['age', 'sex', 'sbp', 'bmi', 'stroke'], /clumps/],
+    ['noisy copies', ['age', 'sex', 'sbp', 'bmi', 'stroke'], /clumps/],
+  ])('is found in a narrow table: %s', async (method, names, evidence) => {
+    const table = cohort(random, 500, () => ({ effect: -1.2 })).map((row) =>
+      Object.fromEntries(names.map((name) => [name, row[name]])),
+    );
+    expect(warning(await read(oversampled(random, table, method)), 'oversampled').message).toMatch(evidence);
+  });
+
+  it('is not seen where the rows of both outcomes are copied', async () => {
+    const table = cohort(random, 300, () => ({ effect: 1.5 }));
+    expect(codesOf(await read([...table, ...table, ...table.slice(150)]))).not.toContain('oversampled');
   });
 
   it('is not seen in a cohort that is only balanced', async () => {

@@ -108,3 +108,31 @@ export function followed(random, { rows, name }) {
     return { ...values, [name]: rounded(Math.min(onset, exit), 2), stroke: Number(onset <= exit) };
   });
 }
+
+/** The ways in which a new row is made from a patient with the event and one of the five nearest. */
+export const OVERSAMPLERS = {
+  copies: (_random, value) => value,
+  SMOTE: (_random, value, other, step) => value + step * (other - value),
+  'rounded SMOTE': (_random, value, other, step, decimals) => rounded(value + step * (other - value), decimals),
+  'noisy copies': (random, value, _other, _step, decimals) => rounded(value + 0.02 * value * random.normal(), decimals),
+};
+
+/** The table with events added until they are `share` of it. */
+export function oversampled(random, table, method, share = 0.5) {
+  const events = table.filter(({ stroke }) => stroke);
+  const numbers = Object.keys(table[0]).filter((name) => new Set(table.map((row) => row[name])).size > 10);
+  const decimals = numbers.map((name) => (table.every((row) => Number.isInteger(row[name])) ? 0 : 1));
+  const apart = (first, second) => Math.hypot(...numbers.map((name) => first[name] - second[name]));
+  const nearest = events.map((row) => events.toSorted((a, b) => apart(row, a) - apart(row, b)).slice(1, 6));
+  const count = Math.round((share * table.length - events.length) / (1 - share));
+  const added = timesOf(count, () => {
+    const index = random.int(events.length);
+    const [parent, other, step] = [events[index], nearest[index][random.int(5)], random.float()];
+    const made = numbers.map((name, at) => [
+      name,
+      OVERSAMPLERS[method](random, parent[name], other[name], step, decimals[at]),
+    ]);
+    return { ...parent, ...Object.fromEntries(made) };
+  });
+  return shuffle([...table, ...added], random);
+}

@@ -20,7 +20,7 @@ function addHashes(first: number, second: number): number {
 }
 
 /** A row's hash is the sum of its cells', so one column can be taken out again. */
-function hashRows(columns: Float64Array[]): Float64Array {
+export function hashRows(columns: Float64Array[]): Float64Array {
   const hashes = new Float64Array(columns[0].length);
   for (const [index, column] of columns.entries()) {
     const { ids } = tally(column);

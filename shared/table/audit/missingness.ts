@@ -5,7 +5,7 @@ import type { Suspect } from './sample.ts';
 
 /** p = 0.001 for one column. The bar rises with the number of columns that have gaps. */
 const SIGNIFICANT_G = 10.83;
-const LEAST_ODDS_RATIO = 1.5;
+const MIN_ODDS_RATIO = 1.5;
 
 /** Names the columns in which a gap says something about the outcome. */
 export function missingnessNotices(suspects: Suspect[], outcome: Uint8Array): Notice[] {
@@ -17,7 +17,7 @@ export function missingnessNotices(suspects: Suspect[], outcome: Uint8Array): No
     const [missingOdds, filledOdds] = [split.inside, split.outside].map(
       ([others, events]) => (events + 0.5) / (others + 0.5),
     );
-    return gStatistic(split) >= bar && Math.abs(Math.log(missingOdds / filledOdds)) >= Math.log(LEAST_ODDS_RATIO);
+    return gStatistic(split) >= bar && Math.abs(Math.log(missingOdds / filledOdds)) >= Math.log(MIN_ODDS_RATIO);
   });
   if (informative.length === 0) return [];
   informative.sort((a, b) => gStatistic(b.split) - gStatistic(a.split));

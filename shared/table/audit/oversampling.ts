@@ -1,22 +1,26 @@
 import type { Cohort } from '../../core/cohort.ts';
-import { mean, range, standardDeviation, take } from '../../core/numbers.ts';
-import { createRandom, sampleRows } from '../../core/random.ts';
+import { mean, take } from '../../core/numbers.ts';
 import type { Notice } from '../../results/summary.ts';
 import { percent } from '../../text/messages.ts';
 import { tally } from '../hashing.ts';
 import { DECISIVE_G, gStatistic, type Split, shareInside, splitBy } from './association.ts';
+import { findClumping } from './clumps.ts';
 import type { Copies } from './copies.ts';
 import { sampleByOutcome } from './sample.ts';
+import { countTwins } from './twins.ts';
 
-/** Oversampling nearly always aims at balance, and the search for interpolated rows is the audit's dearest step. */
-const LEAST_SHARE_OF_OVERSAMPLED = 0.15;
-const MOST_DECIMALS = 4;
-const SAMPLE = 5000;
-const PROBES = 100;
-const NEIGHBOURS = 8;
-const MOST_DIMENSIONS = 8;
-/** A row lies between two others if it is this near their line, as a share of its distance to the nearer. */
-const STRAIGHT = 0.05;
+/** Oversampling nearly always aims at balance, and the search for made-up rows is the audit's dearest step. */
+const MIN_SHARE_OF_OVERSAMPLED = 0.15;
+const MAX_DECIMALS = 4;
+const MAX_SAMPLE = 5000;
+const MIN_VALUES_FOR_TWINS = 10;
+const MIN_TWINS_PER_ROW = 0.25;
+const MIN_EXCESS_OF_TWINS = { ratio: 1.5, z: 6 };
+/** Exactly as many rows of each outcome is a sign in itself, so less will do then. */
+const MIN_CLUMPING = { ratio: 1.35, z: 6 };
+const MIN_CLUMPING_IF_EVEN = { ratio: 1.2, z: 4 };
+
+const rowsWith = (outcome: number): string => `the rows ${outcome === 1 ? 'with' : 'without'} the event`;
 
 /** The outcome whose rows have a property that the other's all but lack, if there is one. */
 function markedOutcome(split: Split): number | undefined {
@@ -31,7 +35,7 @@ function splitOf(marked: number[], sizes: number[]): Split {
 /** Interpolation gives values more decimals than were ever recorded, and all different, unlike a filled-in mean. */
 function tooPrecise(column: Float64Array, sample: Int32Array[]): Split | undefined {
   const sides = sample.map((rows) => take(column, rows).filter((value) => !Number.isNaN(value)));
-  for (let decimals = 0; decimals <= MOST_DECIMALS; decimals++) {
+  for (let decimals = 0; decimals <= MAX_DECIMALS; decimals++) {
     const scale = 10 ** decimals;
     const off = sides.map((values) =>
       values.filter((value) => Math.abs(value * scale - Math.round(value * scale)) > 1e-3),
@@ -46,64 +50,51 @@ function tooPrecise(column: Float64Array, sample: Int32Array[]): Split | undefin
   return undefined;
 }
 
-/** Whether a row lies on the straight line between two of its nearest neighbours. */
-function liesBetween(points: Float64Array[], probe: number): boolean {
-  const distances = new Float64Array(points[0].length);
-  for (const axis of points)
-    for (let row = 0; row < axis.length; row++) distances[row] += (axis[row] - axis[probe]) ** 2;
-  const nearest: number[] = [];
-  for (let row = 0; row < distances.length; row++) {
-    if (distances[row] === 0 || distances[row] >= distances[nearest[NEIGHBOURS - 1]]) continue;
-    nearest[Math.min(nearest.length, NEIGHBOURS - 1)] = row;
-    nearest.sort((a, b) => distances[a] - distances[b]);
-  }
-  // On a coarse grid, rows line up along an axis by chance.
-  const oblique = nearest.filter((row) => points.filter((axis) => axis[row] !== axis[probe]).length > 1);
-  const cosine = (a: number, b: number): number =>
-    points.reduce((total, axis) => total + (axis[a] - axis[probe]) * (axis[b] - axis[probe]), 0) /
-    Math.sqrt(distances[a] * distances[b]);
-  return oblique.some((a) => oblique.some((b) => a < b && cosine(a, b) < -Math.sqrt(1 - STRAIGHT ** 2)));
-}
-
-/** Finds interpolated rows even after rounding. With under three measurements, real rows line up too. */
-function collinear(columns: Float64Array[], sample: Int32Array[]): Split | undefined {
-  const fine = columns.filter((column) => tally(take(column, sample[0])).counts.length > 20).slice(0, MOST_DIMENSIONS);
-  if (fine.length < 3) return undefined;
-  const sides = sample.map((rows) => rows.filter((row) => fine.every((column) => !Number.isNaN(column[row]))));
-  const probes = sides.map((rows) => sampleRows(range(rows.length), PROBES, createRandom(0, 'probes')));
-  const between = sides.map((rows, side) => {
-    const points = fine.map((column) => {
-      const axis = take(column, rows);
-      const scale = standardDeviation(axis) || 1;
-      return axis.map((value) => value / scale);
-    });
-    return probes[side].filter((probe) => liesBetween(points, probe)).length;
+/** Copies in a table so coarse that no one row can be called a copy. */
+function describeTwins(columns: Float64Array[], numbers: Float64Array[], sides: Int32Array[]): string | undefined {
+  const valueCounts = numbers.map((column) => tally(take(column, sides[0])).counts.length);
+  const most = Math.max(...valueCounts);
+  if (most < MIN_VALUES_FOR_TWINS) return undefined;
+  const twins = countTwins(columns, numbers[valueCounts.indexOf(most)], sides);
+  const side = twins.findIndex(({ pairs, byChance, error }, own) => {
+    // A liking for round numbers, or a filled-in mean, makes twins on both sides.
+    const other = twins[1 - own];
+    const expected = byChance * Math.max(1, (other.pairs + 1) / (other.byChance + 1));
+    const isPlain = pairs > MIN_EXCESS_OF_TWINS.ratio * expected && pairs - expected > MIN_EXCESS_OF_TWINS.z * error;
+    const otherExcess = Math.max(0, other.pairs - other.byChance) / sides[1 - own].length;
+    return isPlain && (pairs - expected) / sides[own].length > MIN_TWINS_PER_ROW + 3 * otherExcess;
   });
-  return splitOf(
-    between,
-    probes.map((some) => some.length),
-  );
+  return side < 0 ? undefined : `${rowsWith(side)} are copies of each other far more often than the others are`;
 }
 
-function describeOversampling({ fields, columns, outcome }: Cohort, copies?: Copies): string | undefined {
+function describeClumping(numbers: Float64Array[], sides: Int32Array[], isEven: boolean): string | undefined {
+  const found = findClumping(numbers, sides);
+  const bar = isEven ? MIN_CLUMPING_IF_EVEN : MIN_CLUMPING;
+  if (!found || found.ratio < bar.ratio || found.z < bar.z) return undefined;
+  return `${rowsWith(found.outcome)} lie in clumps and along lines, as rows do that were made from each other`;
+}
+
+function describeOversampling({ fields, columns, outcome, groups }: Cohort, copies?: Copies): string | undefined {
   const evidence = (split: Split | undefined, what: string): string | undefined => {
     const side = split && markedOutcome(split);
     if (!split || side === undefined) return undefined;
     const [marked, other] = [side, 1 - side].map((which) => percent(shareInside(split, which)));
-    return `${marked} of the rows ${side === 1 ? 'with' : 'without'} the event ${what}, against ${other} of the others`;
+    return `${marked} of ${rowsWith(side)} ${what}, against ${other} of the others`;
   };
   const copied = evidence(copies && splitBy(outcome, (row) => copies.originals[row] !== row), 'are copies');
   if (copied) return copied;
   const numbers = columns.filter((_, index) => fields[index].kind === 'number');
-  const sample = sampleByOutcome(outcome, SAMPLE);
+  // One patient's rows are alike for a better reason.
+  const patients = tally(groups).firsts;
+  const sample = sampleByOutcome(take(outcome, patients), MAX_SAMPLE).map((places) => take(patients, places));
   const precise = numbers.flatMap(
     (column) => evidence(tooPrecise(column, sample), 'have values between the recorded ones') ?? [],
   );
-  // One such column may only have come from another laboratory.
-  if (precise.length >= Math.min(2, Math.max(1, numbers.length))) return precise[0];
+  // A few such columns may have come from another laboratory, or been imputed for one outcome.
+  if (2 * precise.length > numbers.length) return precise[0];
   const share = mean(outcome);
-  if (Math.min(share, 1 - share) < LEAST_SHARE_OF_OVERSAMPLED) return undefined;
-  return evidence(collinear(numbers, sample), 'lie on a line between two others');
+  if (Math.min(share, 1 - share) < MIN_SHARE_OF_OVERSAMPLED) return undefined;
+  return describeTwins(columns, numbers, sample) ?? describeClumping(numbers, sample, share === 0.5);
 }
 
 export function oversamplingNotices(cohort: Cohort, copies?: Copies): Notice[] {

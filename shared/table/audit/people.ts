@@ -36,7 +36,7 @@ export function arePeople({ name, standing, groups, size }: Grouping, evidence: 
   if (standing === 'vouched' || !areMany) return false;
   // No diagnosis settles the outcome of every patient. What does is no predictor, whatever else it is.
   if (outcome >= CERTAIN) return true;
-  if (isSharedName(name)) return areSmall && !differInTraits && measurements > 0 && total >= 2 * STEADY;
+  if (isSharedName(name)) return !differInTraits && measurements > 0 && total >= 2 * STEADY;
   if (differInTraits) return areSmall && measurements >= 3;
   if (!areSmall) return measurements > 0 && total >= 2 * STEADY;
   if (standing === 'spare' || seldomRepeat) return total > 0 || outcome > 0 || (seldomRepeat && isLabelName(name));

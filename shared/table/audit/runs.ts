@@ -3,7 +3,7 @@ import { createRandom } from '../../core/random.ts';
 import type { RawColumn } from '../columns/raw-column.ts';
 import { type Tally, tally } from '../hashing.ts';
 import { type Jury, weigh } from './evidence.ts';
-import { likenessIn, type Pairs, pairsOf, sampleOf, type Witness } from './likeness.ts';
+import { type Likeness, likenessIn, type Pairs, pairsOf, sampleOf, type Witness } from './likeness.ts';
 import { arePeople } from './people.ts';
 
 /** Stretches of consecutive rows that are one patient's. */
@@ -14,8 +14,8 @@ export interface Runs extends Tally {
 
 /** A year or two of age is no change of patient. */
 const MAX_DRIFT = 0.05;
-/** Where one row in seven follows another of its patient's, a steady value is this alike between consecutive rows. */
-const MIN_LIKENESS = 0.15;
+/** Where one row in twelve follows another of its patient's, a steady value is this alike between consecutive rows. */
+const MIN_LIKENESS = 0.08;
 const SHARE_OF_STEADIEST = 0.8;
 
 function consecutivePairs(rows: Int32Array): Pairs {
@@ -30,16 +30,23 @@ function consecutivePairs(rows: Int32Array): Pairs {
   };
 }
 
+/** The witnesses as a yes or no: whether two rows are further apart than `drift`. */
+function changesBeyond(drift: number, witnesses: Witness[], pairs: Pairs): Likeness[] {
+  return witnesses
+    .map((witness) => {
+      const distance = (row: number, other: number): number => Math.ceil(witness.distance(row, other) - drift);
+      return likenessIn({ ...witness, distance }, pairs);
+    })
+    .filter(({ isTelling, value }) => isTelling && value >= MIN_LIKENESS);
+}
+
 /** The columns that stay the same from row to row about as often as the steadiest measurement does. */
 function steadyWitnesses(rows: Int32Array, witnesses: Witness[]): Witness[] {
   const pairs = consecutivePairs(rows);
-  const likenesses = witnesses
-    .map((witness) => ({
-      ...witness,
-      distance: (row: number, other: number) => Math.ceil(witness.distance(row, other) - MAX_DRIFT),
-    }))
-    .map((witness) => likenessIn(witness, pairs))
-    .filter(({ isTelling, value }) => isTelling && value >= MIN_LIKENESS);
+  const measurements = witnesses.filter(({ isMeasurement }) => isMeasurement);
+  // Strangers who were sorted by their diagnosis have near values, but not equal ones.
+  if (changesBeyond(0, measurements, pairs).length === 0) return [];
+  const likenesses = changesBeyond(MAX_DRIFT, witnesses, pairs);
   const steadiest = Math.max(...likenesses.filter(({ witness }) => witness.isMeasurement).map(({ value }) => value));
   if (steadiest < 0) return [];
   return likenesses.filter(({ value }) => value >= SHARE_OF_STEADIEST * steadiest).map(({ witness }) => witness);

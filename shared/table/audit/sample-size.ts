@@ -7,7 +7,7 @@ const MARGIN = 0.05;
 const SHRINKAGE = 0.9;
 /** What the paper advises where nothing is known of the model: it explains 15% of the variation. */
 const EXPLAINED = 0.15;
-const MOST_PARAMETERS_FOR_MEAN_ERROR = 30;
+const MAX_PARAMETERS_FOR_MEAN_ERROR = 30;
 
 /** The patients needed by each of the four criteria for a binary outcome. `rSquared` is Cox and Snell's. */
 export function rileyCriteria(
@@ -25,7 +25,7 @@ export function rileyCriteria(
   );
   return {
     overallRisk: Math.ceil((1.96 / MARGIN) ** 2 * rate * (1 - rate)),
-    meanError: parameters <= MOST_PARAMETERS_FOR_MEAN_ERROR ? Math.ceil(meanError) : 0,
+    meanError: parameters <= MAX_PARAMETERS_FOR_MEAN_ERROR ? Math.ceil(meanError) : 0,
     shrinkage: forShrinkage(SHRINKAGE),
     optimism: forShrinkage(explained / (explained + MARGIN * highest)),
   };

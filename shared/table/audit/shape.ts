@@ -1,4 +1,4 @@
-import { quantile } from '../../core/numbers.ts';
+import { firstAtLeast, mean, quantile } from '../../core/numbers.ts';
 
 /** How a column's distinct numbers lie. Numbers that were handed out lie otherwise than numbers that were measured. */
 export interface Shape {
@@ -17,22 +17,31 @@ export interface Shape {
   span: number;
 }
 
-/** The middle half's width over that of the middle nine tenths is 0.56 if flat, and 0.41 for a bell. */
-const MIN_FLATNESS = 0.48;
+/** The kurtosis of an even spread is 1.8, and that of a bell 2.7 once its outliers are gone. */
+const MAX_KURTOSIS_OF_FLAT = 2.15;
 const NEAR_START = 0.05;
 
 const digitsOf = (value: number): number => Math.floor(Math.log10(Math.max(1, Math.abs(value)))) + 1;
+
+/** Without the values beyond Tukey's fences, such as a stray 9999999. */
+function kurtosis(sorted: Float64Array): number {
+  const [lower, upper] = [quantile(sorted, 0.25), quantile(sorted, 0.75)];
+  const reach = 1.5 * (upper - lower);
+  const inner = sorted.subarray(firstAtLeast(sorted, lower - reach), firstAtLeast(sorted, upper + reach + 1));
+  const centre = mean(inner);
+  const squares = inner.map((value) => (value - centre) ** 2);
+  return mean(squares.map((square) => square * square)) / mean(squares) ** 2;
+}
 
 /** The shape of whole numbers, given in order of first appearance. Other columns have none. */
 export function shapeOf(numbers: Float64Array): Shape | undefined {
   if (numbers.length === 0 || !numbers.every(Number.isInteger)) return undefined;
   const sorted = numbers.toSorted();
-  const width = (share: number): number => quantile(sorted, (1 + share) / 2) - quantile(sorted, (1 - share) / 2);
   const [low, high] = [sorted[0], sorted[sorted.length - 1]];
   const pastRound = Math.min(low, low - 10 ** (digitsOf(low) - 1));
   return {
     digits: digitsOf(quantile(sorted, 0.5)),
-    isFlat: width(0.5) >= MIN_FLATNESS * width(0.9),
+    isFlat: kurtosis(sorted) <= MAX_KURTOSIS_OF_FLAT,
     startsRound: low >= 0 && pastRound <= Math.max(1, NEAR_START * (high - low)),
     isRounded: 2 * numbers.filter((value) => value % 10 === 0).length > numbers.length,
     isFixedWidth: digitsOf(low) === digitsOf(high),

@@ -31,13 +31,14 @@ const FOLLOW_UP = new RegExp(
 );
 /** These names count only where the values are shorter with the event, and the second kind only where much shorter. */
 const BARE_PERIOD = new RegExp(
-  `^(?:t|time[a-z]+|(?:n |study |exit )?${PERIOD})$|${PERIOD} (?:in|on|under) (?:study|trial|cohort|obs)`,
+  `^(?:t|time[a-z]+|(?:n |study |exit )?(?:time|days|weeks|months|years|yrs|duration))$|${PERIOD} (?:in|on|under) (?:study|trial|cohort|obs)`,
 );
 const ANY_PERIOD = new RegExp(`(?:^| )${PERIOD}(?: |$)`);
 /** Death ends a stay too, but no one is lost from it. */
 const STAY = /(?:^| )(?:stay|hospital|icu)(?: |$)/;
 
 const MIN_DISTINCT_TIMES = 3;
+const MIN_Z = 2.5;
 const MAX_SHARE_SHORT = 0.1;
 const MAX_AUC_OF_SHORTER = 0.45;
 const MAX_AUC_OF_MUCH_SHORTER = 0.28;
@@ -66,7 +67,7 @@ function asFollowUp(
   const eventCount = sum(events);
   if (2 * rows.length < values.length || new Set(times).size < MIN_DISTINCT_TIMES) return undefined;
   const area = auc(events, times);
-  const isBeyondChance = area + 2 * aucError(area, eventCount, rows.length - eventCount) < 0.5;
+  const isBeyondChance = area + MIN_Z * aucError(area, eventCount, rows.length - eventCount) < 0.5;
   if (!(area <= highest) || !(isBeyondChance || highest === Infinity)) return undefined;
   const latest = times.reduce((longest, time, at) => (events[at] ? Math.max(longest, time) : longest), 0);
   const short = times.filter((time, at) => !events[at] && time < latest).length;

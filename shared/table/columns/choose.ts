@@ -7,7 +7,7 @@ import { perfectProxyNotice, predictsPerfectly } from '../audit/perfect.ts';
 import { inView, type View } from '../audit/sample.ts';
 import type { Screening } from '../audit/screen.ts';
 import { type FollowUpColumn, withTimeOffer } from '../audit/time.ts';
-import { type ReadingSettings, settingsOfColumn } from '../settings.ts';
+import { type ColumnSettings, type ReadingSettings, settingsOfColumn } from '../settings.ts';
 import type { Choices } from './choices.ts';
 import { type Exclusion, guessExclusion } from './kinds.ts';
 import { isSiteName } from './names.ts';
@@ -45,9 +45,14 @@ function isWanted(column: RawColumn, { kept, pinned }: Choices): boolean {
   return kept.has(column) || Boolean(pinned?.has(column));
 }
 
+/** A column's settings. Each part of a pair also has those of the whole. */
+function givenFor({ name, pair }: RawColumn, settings: ReadingSettings): ColumnSettings {
+  return { ...(pair && settingsOfColumn(settings, pair.name)), ...settingsOfColumn(settings, name) };
+}
+
 /** Whether the settings ask for the column by name, or say how it is to be read. */
 function isVouched(column: RawColumn, choices: Choices, settings: ReadingSettings): boolean {
-  const { kind, range, levels } = settingsOfColumn(settings, column.name);
+  const { kind, range, levels } = givenFor(column, settings);
   return isWanted(column, choices) || Boolean(kind ?? range ?? levels);
 }
 
@@ -87,7 +92,7 @@ function fateOf(column: RawColumn, { table, settings, choices, screening, views 
     settledReason(column, choices) ??
     (isVouched(column, choices, settings) ? undefined : screenedReason(column, screening));
   if (reason) return reason;
-  const given = settingsOfColumn(settings, column.name);
+  const given = givenFor(column, settings);
   const isCode = screening.codes.has(column) && !given.kind && !given.range;
   const read = readPredictor(
     column,
