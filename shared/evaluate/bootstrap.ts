@@ -1,8 +1,6 @@
 import { range } from '../core/numbers.ts';
-import { createRandom, shuffle } from '../core/random.ts';
+import { createRandom, mix32, shuffle } from '../core/random.ts';
 import { groupLimit } from './scored.ts';
-
-export { countPatients } from './scored.ts';
 
 /** Resamples of a cohort's patients. Figures measured on the same resamples are paired. */
 export interface Resamples {
@@ -30,6 +28,21 @@ export const FEW_RESAMPLES = 200;
 // Bundles vary as their patients do, and this many fix an interval's width to 3%. A resample then costs the same at any size.
 const MAX_UNITS = 500;
 
+/** Each draw is one step of a counter, mixed, since the generator would take most of a small cohort's time. */
+function drawUnits(units: number, count: number, seed: number): Uint8Array[] {
+  const stride = count + 1;
+  const all = new Uint8Array(units * stride);
+  let counter = seed | 0;
+  for (let resample = 1; resample <= count; resample++) {
+    for (let draw = 0; draw < units; draw++) {
+      counter = (counter + 0x9e3779b9) | 0;
+      const unit = Math.floor((mix32(counter) * units) / 2 ** 32);
+      all[unit * stride + resample]++;
+    }
+  }
+  return Array.from({ length: units }, (_, unit) => all.subarray(unit * stride, (unit + 1) * stride).fill(1, 0, 1));
+}
+
 /** Draws patients with replacement; all rows of a patient come along. */
 export function resamplePatients(groups: Int32Array, seed: number, count = RESAMPLES): Resamples {
   const random = createRandom(seed, 'bootstrap');
@@ -42,11 +55,11 @@ export function resamplePatients(groups: Int32Array, seed: number, count = RESAM
   }
   const units = Math.min(patients, MAX_UNITS);
   const places = shuffle(range(patients), random);
-  const draws = Array.from({ length: units }, () => new Uint8Array(count + 1).fill(1, 0, 1));
-  for (let resample = 1; resample <= count; resample++) {
-    for (let draw = 0; draw < units; draw++) draws[random.int(units)][resample]++;
-  }
-  return { count, draws, unitOfRow: groups.map((group) => places[patientOfGroup[group]] % units) };
+  return {
+    count,
+    draws: drawUnits(units, count, random.seed()),
+    unitOfRow: groups.map((group) => places[patientOfGroup[group]] % units),
+  };
 }
 
 export function fewer(resamples: Resamples, most = FEW_RESAMPLES): Resamples {

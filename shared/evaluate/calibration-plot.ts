@@ -1,6 +1,7 @@
 import { clamp, logit, quantile, range, standardDeviation, sum } from '../core/numbers.ts';
-import { fewer, measure, type Resamples, sumByCell } from './bootstrap.ts';
-import { logOddsOf, type RiskCells, riskCells } from './calibration.ts';
+import type { Target } from '../core/target.ts';
+import { fewer, measure, type Resamples, type Sums, sumByCell } from './bootstrap.ts';
+import { logOddsOf } from './calibration.ts';
 import { isHidden, MIN_PATIENTS, rounded, roundedCount, shownRate } from './disclosure.ts';
 import { type CurvePoint, curve, interval } from './intervals.ts';
 import { cellsByRisk } from './ladder.ts';
@@ -8,6 +9,41 @@ import type { Scored } from './scored.ts';
 
 const CURVE_POINTS = 25;
 const MAX_GROUPS = 10;
+const BINS = 48;
+
+/** Rows of one outcome and nearly one risk. A resample is smoothed on these few cells, not on every row. */
+interface RiskCells {
+  outcome: Int32Array;
+  logOdds: Float64Array;
+  risk: Float64Array;
+  weights: Sums[];
+}
+
+function riskCells(target: Target, risk: Float64Array, logOdds: Float64Array, resamples: Resamples): RiskCells {
+  const { outcome, weight } = target;
+  let [lowest, highest] = [Infinity, -Infinity];
+  for (let row = 0; row < risk.length; row++) {
+    lowest = Math.min(lowest, logOdds[row]);
+    highest = Math.max(highest, logOdds[row]);
+  }
+  const width = (highest - lowest) / BINS || 1;
+  const cellOfRow = new Int32Array(risk.length);
+  const [logOddsSums, riskSums] = [new Float64Array(2 * BINS), new Float64Array(2 * BINS)];
+  for (let row = 0; row < risk.length; row++) {
+    const cell = 2 * Math.min(BINS - 1, Math.floor((logOdds[row] - lowest) / width)) + outcome[row];
+    cellOfRow[row] = cell;
+    logOddsSums[cell] += weight[row] * logOdds[row];
+    riskSums[cell] += weight[row] * risk[row];
+  }
+  const weights = sumByCell(resamples, weight, 2 * BINS, cellOfRow);
+  const means = (sums: Float64Array): Float64Array => sums.map((total, cell) => total / (weights[cell][0] || 1));
+  return {
+    outcome: range(2 * BINS).map((cell) => cell % 2),
+    logOdds: means(logOddsSums),
+    risk: means(riskSums),
+    weights,
+  };
+}
 
 /** Edges that cut the sorted risks into equal parts, less those that would leave a group with a count to hide. */
 export function riskGroupEdges(scored: Scored, sorted: Float64Array, parts: number): number[] {

@@ -7,6 +7,7 @@ import { sortedValues } from '../table/columns/sorted.ts';
 import { levelCounts } from './describe.ts';
 import { MIN_PATIENTS, rounded } from './disclosure.ts';
 import { edgesReached } from './ladder.ts';
+import { evenRows } from './scored.ts';
 
 /** What the model makes of one predictor, with all others held as they are. */
 export interface Effect {
@@ -30,12 +31,6 @@ const MAX_PATIENTS = 100;
 // Enough to place a grid, so a larger cohort is not sorted.
 const MAX_GRID_ROWS = 20_000;
 const [MIN_POINTS, MAX_POINTS] = [5, 13];
-
-/** At most `most` rows, at even steps. */
-function evenRows(rows: number, most: number): Int32Array {
-  const count = Math.min(rows, most);
-  return range(count).map((step) => Math.floor(((step + 0.5) * rows) / count));
-}
 
 function gridOf(field: Field, column: Float64Array, points: number): Grid {
   if (field.kind === 'category') {

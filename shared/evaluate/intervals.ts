@@ -11,7 +11,7 @@ export type Point = Pick<CurvePoint, 'x' | 'value'>;
 
 export const Z_95 = 1.959964;
 
-export function resampledVariance({ resampled }: Draws): number {
+export function resampledVariance({ resampled }: Pick<Draws, 'resampled'>): number {
   const defined = resampled.filter(Number.isFinite);
   return defined.length < 2 ? 0 : standardDeviation(defined) ** 2;
 }
@@ -34,6 +34,16 @@ export function interval({ value, resampled, trainingVariance = 0 }: Draws): Est
 export function positiveInterval(draws: Draws): Estimate {
   const estimate = interval(draws);
   return { ...estimate, low: Math.max(0, estimate.low) };
+}
+
+/**
+ * For observed/expected, whose percentiles fall short upwards where the events are few: normal on the logarithm.
+ * Training adds nothing, as the level of the risks is learned from the event rate, whose error the resamples have.
+ */
+export function ratioInterval({ value, resampled }: Draws): Estimate {
+  const variance = resampledVariance({ resampled: resampled.map(Math.log) });
+  const factor = Math.exp(Z_95 * Math.sqrt(variance));
+  return { value, low: value / factor, high: value * factor };
 }
 
 /**

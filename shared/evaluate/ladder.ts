@@ -1,3 +1,4 @@
+import { clamp } from '../core/numbers.ts';
 import type { Target } from '../core/target.ts';
 
 /** The corners of the ROC curve, from the highest score down, as running weights. */
@@ -14,16 +15,33 @@ export interface Ladder {
   corners: Corners;
 }
 
-/** How many of the ascending edges are at or below the value. */
-export function edgesReached(edges: ArrayLike<number>, value: number): number {
-  let low = 0;
-  let high = edges.length;
+/** How many of the ascending edges are at or below the value. The answer may be known to lie from `from` to `to`. */
+export function edgesReached(edges: ArrayLike<number>, value: number, from = 0, to = edges.length): number {
+  let low = from;
+  let high = to;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (edges[middle] <= value) low = middle + 1;
     else high = middle;
   }
   return low;
+}
+
+/** `edgesReached` for each value. A table of even buckets leaves only a few edges to search. */
+function edgesReachedBy(edges: Float64Array, values: Float64Array): Int32Array {
+  const buckets = edges.length;
+  const lowest = edges[0];
+  const scale = buckets / (edges[buckets - 1] - lowest || 1);
+  const bucketOf = (value: number): number => clamp((value - lowest) * scale, 0, buckets) | 0;
+  const starts = new Int32Array(buckets + 2);
+  for (let edge = 0; edge < buckets; edge++) starts[bucketOf(edges[edge]) + 1]++;
+  for (let bucket = 0; bucket <= buckets; bucket++) starts[bucket + 1] += starts[bucket];
+  const reached = new Int32Array(values.length);
+  for (let row = 0; row < values.length; row++) {
+    const bucket = bucketOf(values[row]);
+    reached[row] = edgesReached(edges, values[row], starts[bucket], starts[bucket + 1]);
+  }
+  return reached;
 }
 
 /** The distinct scores of the rows with one outcome, in ascending order. */
@@ -54,10 +72,10 @@ export function cornersOf(totals: Float64Array): Corners {
 /** The ROC curve turns only at an event's score, so those are the default turns. */
 export function ladderOf(target: Target, scores: Float64Array, turns = turnsOf(target, scores, 1)): Ladder {
   const { outcome, weight } = target;
-  const cellOfRow = new Int32Array(scores.length);
+  const cellOfRow = edgesReachedBy(turns, scores);
   const totals = new Float64Array(2 * (2 * turns.length + 1));
   for (let row = 0; row < scores.length; row++) {
-    const reached = edgesReached(turns, scores[row]);
+    const reached = cellOfRow[row];
     const isOnTurn = reached > 0 && turns[reached - 1] === scores[row];
     const step = 2 * (turns.length - reached) + Number(isOnTurn);
     cellOfRow[row] = 2 * step + outcome[row];
@@ -68,8 +86,7 @@ export function ladderOf(target: Target, scores: Float64Array, turns = turnsOf(t
 
 /** Each row's cell among bands of risk: twice the number of edges that it reaches, plus its outcome. */
 export function cellsByRisk(outcome: Uint8Array, risk: Float64Array, edges: number[]): Int32Array {
-  const sorted = Float64Array.from(edges);
-  const cellOfRow = new Int32Array(risk.length);
-  for (let row = 0; row < risk.length; row++) cellOfRow[row] = 2 * edgesReached(sorted, risk[row]) + outcome[row];
+  const cellOfRow = edgesReachedBy(Float64Array.from(edges), risk);
+  for (let row = 0; row < risk.length; row++) cellOfRow[row] = 2 * cellOfRow[row] + outcome[row];
   return cellOfRow;
 }

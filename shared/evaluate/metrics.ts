@@ -3,7 +3,7 @@ import type { Estimate, Metrics } from '../results/summary.ts';
 import { type Draws, measure, type Resamples, sumByCell } from './bootstrap.ts';
 import { measureFit, measureSlope } from './calibration.ts';
 import { isHidden, shownFlags, shownRate } from './disclosure.ts';
-import { interval, positiveInterval, shareInterval } from './intervals.ts';
+import { interval, positiveInterval, ratioInterval, shareInterval } from './intervals.ts';
 import { measureAuc, measureAveragePrecision } from './ranking.ts';
 import { countPatients, passesOf, patientsWith, rowCount, type Scored } from './scored.ts';
 import { learningGain, overPasses, withThresholdVariation } from './training-variation.ts';
@@ -31,8 +31,7 @@ export function measureQuality(scored: Scored, resamples: Resamples): Quality {
     measureAuc(pass, pass.score ?? pass.risk, resamples),
     ...measureFit(pass, pass.risk, resamples),
   ]);
-  // The level of the risks is learned from the event rate alone, whose error the resamples already have.
-  return { auc, brier, observedToExpected: { ...observedToExpected, trainingVariance: 0 } };
+  return { auc, brier, observedToExpected };
 }
 
 export function aucInterval(scored: Scored, auc: Draws): Estimate {
@@ -85,7 +84,7 @@ export function measureMetrics(scored: Scored, resamples: Resamples): Measured {
     averagePrecision: shareInterval(averagePrecision, () => patientsWith(scored, 1)),
     brier: positiveInterval(quality.brier),
     ...(Number.isFinite(slope.value) && { calibrationSlope: interval(slope) }),
-    observedToExpected: positiveInterval(quality.observedToExpected),
+    observedToExpected: ratioInterval(quality.observedToExpected),
     ...estimateRates(scored, resamples),
   };
   return { ...quality, metrics, shown: shownMetrics(scored, metrics) };

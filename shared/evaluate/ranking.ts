@@ -3,12 +3,14 @@ import { type Target, targetRows } from '../core/target.ts';
 import { centredOn, type Draws, measure, measureByInfluence, type Resamples, sumByCell } from './bootstrap.ts';
 import { type CurvePoint, curve, type Point } from './intervals.ts';
 import { type Corners, cornersOf, edgesReached, ladderOf, turnsOf } from './ladder.ts';
-import { groupLimit, rowsByPart } from './scored.ts';
+import { evenRows, groupLimit, rowsByPart } from './scored.ts';
 
 // The curves are steepest at their start, so the grid is finest there. It is fixed, so no point shows a patient's score.
 const GRID = [0, 0.005, 0.01, 0.02, 0.03, 0.04, ...Array.from({ length: 39 }, (_, step) => (step + 2) / 40)];
 const RECALLS = GRID.filter((share) => share >= 0.05);
-const MAX_BAND_TURNS = 128;
+const MAX_BAND_TURNS = 64;
+// In a larger fold, the few rows between two marks tie, which moves an AUC by about a millionth.
+const MAX_RANK_MARKS = 8192;
 
 /** The share of a class that lies above a step, with half of what is on it. */
 function shareAbove(running: Float64Array, step: number): number {
@@ -20,10 +22,12 @@ export function ranksWithin(models: Int32Array, target: Target, scores: Float64A
   const ranks = new Float64Array(scores.length);
   for (const rows of rowsByPart(models, groupLimit(models))) {
     const [own, ownScores] = [targetRows(target, rows), take(scores, rows)];
-    const turns = turnsOf(own, ownScores, 0);
+    const marks = evenRows(rows.length, MAX_RANK_MARKS);
+    const turns = turnsOf(targetRows(own, marks), take(ownScores, marks), 0);
     const { cellOfRow, corners } = ladderOf(own, ownScores, turns);
+    const hasOthers = corners.falseAlarms.at(-1) !== 0;
     for (let place = 0; place < rows.length; place++) {
-      ranks[rows[place]] = turns.length === 0 ? 0.5 : 1 - shareAbove(corners.falseAlarms, cellOfRow[place] >> 1);
+      ranks[rows[place]] = hasOthers ? 1 - shareAbove(corners.falseAlarms, cellOfRow[place] >> 1) : 0.5;
     }
   }
   return ranks;

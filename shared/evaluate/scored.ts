@@ -1,4 +1,4 @@
-import { take } from '../core/numbers.ts';
+import { range, take } from '../core/numbers.ts';
 import { type Target, targetRows } from '../core/target.ts';
 import { MIN_PATIENTS } from './disclosure.ts';
 
@@ -114,4 +114,10 @@ export function rowsByPart(partOfRow: ArrayLike<number>, parts: number): Int32Ar
     rows[part][sizes[part]] = row;
   }
   return rows;
+}
+
+/** At most `most` rows, at even steps. */
+export function evenRows(rows: number, most: number): Int32Array {
+  const count = Math.min(rows, most);
+  return range(count).map((step) => Math.floor(((step + 0.5) * rows) / count));
 }

@@ -7,6 +7,7 @@ import { evaluateScored } from '../../shared/evaluate/evaluation.ts';
 import { heldOutScored } from '../../shared/evaluate/held-out.ts';
 import { difference, interval } from '../../shared/evaluate/intervals.ts';
 import { measureMetrics } from '../../shared/evaluate/metrics.ts';
+import { ranksWithin } from '../../shared/evaluate/ranking.ts';
 import { scoredRows } from '../../shared/evaluate/scored.ts';
 import cohort from '../fixtures/evaluate/cohort.json';
 import r from '../fixtures/evaluate/r.json';
@@ -153,6 +154,12 @@ describe('cross-validated answers', () => {
     expect(auc(scored.outcome, bent)).toBeLessThan(expected - 0.05);
     expect(heldOut(bent).auc).toEqual(plain.auc);
     expect(plain.auc.value).toBeCloseTo(expected, 3);
+  });
+
+  test('are ranked as finely in a large fold', () => {
+    const large = binormalCohort(50_000, 0.05, 1);
+    const ranks = ranksWithin(new Int32Array(50_000), large, large.risk);
+    expect(auc(large.outcome, ranks)).toBeCloseTo(auc(large.outcome, large.risk), 5);
   });
 
   test('are averaged over passes, which add no patients', () => {

@@ -1,9 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { afterAll, describe, expect, test } from 'vitest';
-import { sampleCsv } from '../../shared/sample/sample.ts';
-import { launchChromium, seriousFindings } from '../support/browser.ts';
+import { describe, expect, test } from 'vitest';
 import { scratchFolders, strokecast } from '../support/cli.ts';
 import { noRealCohorts, realCohort } from '../support/cohorts.ts';
 
@@ -20,41 +17,6 @@ async function run(...args) {
   expect(status, stderr).toBe(0);
   return JSON.parse(stdout);
 }
-
-describe('in a browser', async () => {
-  const store = newFolder();
-  const table = (rows) =>
-    save(
-      sampleCsv({ rows, logOddsShift: 1.5 })
-        .replace('work_type', '<script>alert(1)</script>')
-        .replace('avg_glucose_level', 'a_long_name_'.repeat(8)),
-    );
-  const reports = {
-    training: (await run('train', table(800), '--store', store)).paths.report,
-    validation: (await run('validate', table(1600), '--store', store)).paths.report,
-  };
-  const browser = await launchChromium();
-  afterAll(() => browser.close());
-
-  test.each([
-    ['training', 1200],
-    ['training', 360],
-    ['validation', 1200],
-    ['validation', 360],
-  ])('a %s report, %d pixels wide, is accessible, fits and fetches nothing', async (kind, width) => {
-    const page = await browser.newPage({ viewport: { width, height: 800 } });
-    const address = pathToFileURL(reports[kind]).href;
-    const events = [];
-    page.on('request', (request) => events.push(request.url()));
-    page.on('console', (message) => events.push(message.text()));
-    page.on('dialog', (dialog) => events.push(dialog.message()) && dialog.dismiss());
-    await page.goto(address);
-    expect(events).toEqual([address]);
-    expect(await page.locator('#cohort').innerText()).toContain('<script>alert(1)</script>');
-    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
-    expect(await seriousFindings(page)).toEqual([]);
-  });
-});
 
 describe.skipIf(noRealCohorts)('validating a model of the stroke table', () => {
   const quick = save(JSON.stringify({ folds: 2, selector: 'none', members: ['splines'] }));

@@ -16,7 +16,8 @@ function findingsOf({ metrics, recall, flagged }: Group, figures: Figures): stri
   const flagsAll = boundsOf(flagged).low >= NEARLY_ALL && boundsOf(overall.flagged).high < NEARLY_ALL;
   const fault = metrics && calibrationFault(metrics);
   return [
-    catchesFew && `only ${shareText(recall, wholePercent)} of events are caught`,
+    catchesFew &&
+      `${typeof recall === 'number' ? 'only' : 'at most'} ${wholePercent(boundsOf(recall).high)} of events are caught`,
     flagsAll && `nearly everyone is flagged (${shareText(flagged, wholePercent)})`,
     fault && fault !== calibrationFault(figures.performance.metrics) && `the risks are ${fault}`,
   ].filter((finding) => typeof finding === 'string');
