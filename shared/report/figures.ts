@@ -2,6 +2,7 @@ import packageJson from '../../package.json' with { type: 'json' };
 import type { Cohort } from '../core/cohort.ts';
 import type { Line } from '../core/line.ts';
 import type { Shift } from '../drift/shift.ts';
+import { type PrintedEquation, printEquation } from '../equation/print.ts';
 import { columnsFor, type Described, describePredictors, shownMissing } from '../evaluate/describe.ts';
 import { type Shown, shownCount } from '../evaluate/disclosure.ts';
 import { describeEffects, type Effect } from '../evaluate/effects.ts';
@@ -57,6 +58,8 @@ interface CommonFigures extends ModelFigures {
   cohort: Described[];
   /** One for each of the model's inputs. */
   effects: Effect[];
+  /** For a simple model. */
+  equation?: PrintedEquation;
 }
 
 export interface TrainingFigures extends CommonFigures, EvaluationFigures {
@@ -136,5 +139,6 @@ export function commonFigures({ model, name, file, dataHash, data, warnings, coh
     warnings,
     cohort: describePredictors(cohort),
     effects: describeEffects(createScorer(model), model.fields, columnsFor(model.fields, cohort), risk),
+    equation: printEquation(model),
   };
 }

@@ -4,6 +4,7 @@ import { baselineSection } from './sections/baseline.ts';
 import { cohortSection } from './sections/cohort.ts';
 import { effectsSection } from './sections/effects.ts';
 import { ensembleSection } from './sections/ensemble.ts';
+import { equationSection } from './sections/equation.ts';
 import { followUpSection } from './sections/follow-up.ts';
 import { performanceSection } from './sections/performance.ts';
 import { provenanceSection } from './sections/provenance.ts';
@@ -29,6 +30,7 @@ export function renderReport(figures: Figures): string {
     temporalSection(figures),
     subgroupSection(figures),
     figures.kind === 'training' ? ensembleSection(figures) : undefined,
+    equationSection(figures),
     effectsSection(figures),
     tripodSection(figures),
     provenanceSection(figures),

@@ -105,6 +105,8 @@ th small { display: block; font-weight: 400; }
 td[colspan] { color: var(--muted); }
 .prose th, .prose td { text-align: left; }
 .prose tbody th { width: 11rem; font-weight: 600; }
+#equation :is(th, td):nth-child(2) { width: 50%; text-align: left; }
+#equation td { overflow-wrap: anywhere; }
 .strong > * { font-weight: 600; }
 .inner > :first-child { padding-left: 1.1rem; }`;
 
@@ -140,6 +142,7 @@ const NARROW = `${cards('.overfull')}
   .prose th, .prose td { display: block; padding: 0.3rem 0; }
   .prose tbody th { width: auto; padding-bottom: 0; border: 0; }
   .prose thead { display: none; }
+  #equation :is(th, td):nth-child(2) { grid-column: 1 / -1; width: auto; }
 }`;
 
 const PRINT = `

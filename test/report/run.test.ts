@@ -1,8 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { markHeldBack } from '../../shared/report/held-back.ts';
 import { renderReport } from '../../shared/report/report.ts';
 import { sampleCsv } from '../../shared/sample/sample.ts';
+import { shortPercent } from '../../shared/text/figures.ts';
 import { scratchFolders, strokecast } from '../support/cli.ts';
 
 const SCRIPT = '<script>alert(1)</script>';
@@ -41,6 +43,8 @@ function expectPlainText(page) {
 const config = join(folder, 'settings.json');
 const settings = {
   folds: 3,
+  repeats: 1,
+  columns: { bmi: { label: 'Body mass index' } },
   members: ['forest', 'splines'],
   search: { population: 4, iterations: 3 },
   outcome: { meaning: `a stroke ${SCRIPT}`, period: 'within five years' },
@@ -59,9 +63,45 @@ describe("a run's report", () => {
     expect(renderReport(figures)).toBe(stored('report.html'));
     expect(figures.performance.metrics).toEqual(summary.metrics);
     expect(figures.logistic.metrics).toEqual(summary.logistic);
-    const { caught, missed, falseAlarms, flagged } = figures.performance.perThousand;
-    expect(Math.abs(caught + missed - (1000 * summary.data.events) / 600)).toBeLessThanOrEqual(1);
-    expect(flagged).toBe(caught + falseAlarms);
+  });
+
+  test('has tiles and a row of its table for the served threshold', () => {
+    const { performance } = JSON.parse(stored('report.json'));
+    const served = performance.thresholds.find(({ threshold }) => threshold === summary.threshold);
+    expect(stored('report.html')).toContain(`<b>${performance.perThousand.flagged}</b> are flagged`);
+    expect(Math.abs(performance.perThousand.flagged - 1000 * served.flagged)).toBeLessThanOrEqual(1);
+    expect(stored('report.html')).toContain(`${shortPercent(summary.threshold)} (served)`);
+  });
+
+  test('gives the ensemble one AUC, says what a simple model would lose, and uses labels', () => {
+    const { performance, ensemble } = JSON.parse(stored('report.json'));
+    const splines = ensemble.members.find(({ name }) => name === 'splines');
+    expect(ensemble.overSimple.auc.value).toBeCloseTo(performance.metrics.auc.value - splines.auc.value, 12);
+    expect(stored('report.html')).toMatch(/One printable equation .* would lose/);
+    expect(stored('report.html')).toContain('The model uses all 10 predictors');
+    expect(stored('report.html')).toContain('<th scope="row">Body mass index</th>');
+  });
+
+  test.each([
+    ['possible-site', /at these sites.*for these sites only.*--site hospital_id/s],
+    ['unequal-follow-up', /The risk has no fixed period/],
+    ['unit-change', /<h2>These figures cannot be trusted/],
+  ])('answers the warning %s in its verdict', (code, words) => {
+    const figures = JSON.parse(stored('report.json'));
+    expect(renderReport(figures)).not.toMatch(words);
+    expect(renderReport({ ...figures, warnings: [{ code, message: '', columns: ['hospital_id'] }] })).toMatch(words);
+  });
+
+  test('names a group in which nearly everyone is flagged', () => {
+    expect(stored('report.html')).toMatch(/Where age is 75 and over, nearly everyone is flagged/);
+  });
+
+  test('can be marked as held back, once, and unmarked', () => {
+    const page = markHeldBack(stored('report.html'), []);
+    const marked = markHeldBack(markHeldBack(page, [{ message: 'first' }]), [{ message: `$& ${SCRIPT}` }]);
+    expect(marked.match(/held this version back/g)).toHaveLength(1);
+    expectPlainText(marked);
+    expect(markHeldBack(marked, [])).toBe(page);
   });
 
   test("keeps the table's text as text, and shows no identifier", () => {
@@ -124,7 +164,9 @@ describe('validate', () => {
       message: expect.stringMatching(/^200 of 800 /),
     });
     expect(mixed.overlap).toEqual({ checked: true, rows: 200, metrics: others.metrics });
-    expect(read(mixed.paths.report)).toContain('not an independent test');
+    const [ofMixed, ofOthers] = [mixed, others].map(({ paths }) => JSON.parse(read(paths.figures)));
+    expect(ofMixed.performance).toEqual(ofOthers.performance);
+    expect(read(mixed.paths.report)).toMatch(/not an independent test.*Of 1,000 new patients/s);
   });
 
   test('says so where no new patient is left', async () => {

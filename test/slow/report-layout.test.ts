@@ -9,7 +9,7 @@ import { launchChromium, seriousFindings } from '../support/browser.ts';
 import { scratchFolders, strokecast } from '../support/cli.ts';
 import { misplacedText } from '../support/layout.ts';
 
-const folder = process.env.KEEP_REPORTS ?? scratchFolders()();
+const folder = scratchFolders()();
 const long = (start) => start.padEnd(80, '_measured');
 const NUMBERS = [...range(98)].map((column) => long(`x${column}`));
 const [TIME, SITE, SCORE, WARD] = ['time', 'site', 'score', '<script>alert(1)</script>'].map(long);
@@ -116,7 +116,7 @@ describe.each(Object.keys(reports))('the %s page', (kind) => {
     await page.emulateMedia({ media: 'print' });
     expect(await misplacedText(page)).toEqual([]);
     const tallest = await page.evaluate(`Math.max(...[...document.querySelectorAll('main *')]
-      .filter((element) => getComputedStyle(element).breakInside === 'avoid').map((element) => element.offsetHeight))`);
+      .filter((element) => getComputedStyle(element).breakInside === 'avoid').map((element) => element.getBoundingClientRect().height))`);
     expect(tallest).toBeLessThan(SHEET.height / 2);
   });
 

@@ -56,7 +56,7 @@ function trainingItems(figures: TrainingFigures): Item[] {
     [
       '22',
       'The full model',
-      `The model file of version ${version} holds all that scoring needs, and no patient's row.`,
+      `The model file of version ${version} holds all that scoring needs, and no patient's row.${figures.equation ? ' It is printed under The equation.' : ''}`,
       'who may use it, and where to get it.',
     ],
   ];
