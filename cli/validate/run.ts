@@ -12,7 +12,9 @@ function validationText({ summary, figures }: Validation, report: string): strin
   const { name, version, verdict, data, metrics, overlap, warnings } = summary;
   const { rows, events, followUp } = data;
   const share = followUp ? `by ${followUp.horizon} of "${followUp.time}"` : `(${finePercent(events / rows)})`;
-  const answers = verdictText(figures).answers.map(([question, answer]) => printable(`- ${question}: ${answer}`));
+  const answers = verdictText(figures).answers.map(([question, answer]) =>
+    printable(`- ${question}${question.endsWith('?') ? '' : ':'} ${answer}`),
+  );
   const columns = { ...(overlap.metrics && { 'New patients only': overlap.metrics }), 'All rows': metrics };
   return sections(
     [printable(`Version ${version} of "${name}" on ${counted(rows, 'row')} with ${counted(events, 'event')} ${share}`)],

@@ -7,7 +7,7 @@ import { finePercent, grouped } from '../text/figures.ts';
 import { percent, quoted } from '../text/messages.ts';
 import { referenceOf } from './reference.ts';
 import { describeShift, mostChangedLevel, type Shift } from './shift.ts';
-import { clearZ, hasClearlyShifted, type Sizes, zOfShares } from './significance.ts';
+import { clearZ, hasClearlyShifted, type Sizes, zOfShownShares } from './significance.ts';
 import { type Compared, type Undoing, undoGaps, undoShift } from './undo.ts';
 
 /** A shift matters from this far in log-odds, which is about a tenth of a small risk. */
@@ -78,7 +78,7 @@ export function weighShifts(model: TrainedModel, scorer: Scorer, all: Recent): I
 
     const matters: InputShift['matters'] = [];
     if (Math.abs(effect) >= MIN_EFFECT && hasClearlyShifted(compared, sizes, fields.length)) matters.push('values');
-    const hasMoreGaps = zOfShares(shift.training.missing, shift.here.missing, sizes) >= clearZ(fields.length);
+    const hasMoreGaps = zOfShownShares(shift.training.missing, shift.here.missing, sizes) >= clearZ(fields.length);
     if (gapEffect >= MIN_EFFECT && hasMoreGaps) matters.push('gaps');
     return { ...shift, effect: Number(effect.toFixed(3)), gapEffect: Number(gapEffect.toFixed(3)), matters };
   });

@@ -1,4 +1,5 @@
 import { CALIBRATED, calibrationFault } from '../evaluate/bounds.ts';
+import { boundsOf, shownCount } from '../evaluate/disclosure.ts';
 import type { Model } from '../model/model.ts';
 import type { Estimate, Metrics, Notice } from '../results/summary.ts';
 import { decimals, withInterval } from '../text/figures.ts';
@@ -27,7 +28,9 @@ function rateFault(model: Model, count: EventCount): string | undefined {
   if (z > -MIN_Z_OF_FALL && z < MIN_Z) return undefined;
   const ratio = count.observed / count.expected;
   if (ratio >= CALIBRATED.low && ratio <= CALIBRATED.high) return undefined;
-  return `The risks are too ${ratio < 1 ? 'high' : 'low'}: for every 100 events predicted, ${Math.round(100 * ratio)} occurred.`;
+  const { low, high } = boundsOf(shownCount(count.observed));
+  const occurred = `${low < high ? 'at most ' : ''}${Math.round((100 * high) / count.expected)}`;
+  return `The risks are too ${ratio < 1 ? 'high' : 'low'}: for every 100 events predicted, ${occurred} occurred.`;
 }
 
 function slopeFault({ metrics: before }: Model, metrics: Metrics): string | undefined {

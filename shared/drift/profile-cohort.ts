@@ -2,7 +2,7 @@ import type { Cohort, Field, NumberField } from '../core/cohort.ts';
 import { countMissing, firstAtLeast, mean, quantile, standardDeviation } from '../core/numbers.ts';
 import type { ThresholdRule } from '../ensemble/threshold.ts';
 import { columnsFor, levelCounts } from '../evaluate/describe.ts';
-import { MIN_PATIENTS } from '../evaluate/disclosure.ts';
+import { isHidden, MIN_PATIENTS, roundedCount } from '../evaluate/disclosure.ts';
 import { countPatients } from '../evaluate/scored.ts';
 import type { TrainedModel } from '../model/model.ts';
 import type { FieldProfile, Quantiles, Reference } from '../model/profile.ts';
@@ -29,18 +29,25 @@ function quantilesOf(sorted: Float64Array): Quantiles {
   return { shares, values: shares.map((share) => Number(quantile(sorted, share).toPrecision(digits))) };
 }
 
+/** From the count as a report would show it, so that it gives no small one away. A hidden count is taken as 0. */
+export function shownShare(count: number, total: number): number {
+  if (isHidden(count)) return 0;
+  return isHidden(total - count) ? 1 : Number((roundedCount(count) / total).toPrecision(3));
+}
+
 /** Wild values are left out, and the aggregates are rounded so that no patient can be counted in them. */
 export function profileOf(field: Field, column: Float64Array): FieldProfile {
   const absent = countMissing(column);
   const present = column.length - absent;
-  const share = (count: number, total: number): number =>
-    count < MIN_PATIENTS / 2 ? 0 : Number((count / total).toFixed(3));
-  const missing = share(absent, column.length);
+  const missing = shownShare(absent, column.length);
   if (present < MIN_PATIENTS) return { missing };
   if (field.kind === 'category') {
-    return { missing, shares: levelCounts(field, column).map((count) => share(count, present)) };
+    return { missing, shares: levelCounts(field, column).map((count) => shownShare(count, present)) };
   }
-  const outOfRange = share(column.filter((value) => value < field.seen[0] || value > field.seen[1]).length, present);
+  const outOfRange = shownShare(
+    column.filter((value) => value < field.seen[0] || value > field.seen[1]).length,
+    present,
+  );
   const [low, high] = [field.allowed[0] ?? -Infinity, field.allowed[1] ?? Infinity];
   const sorted = column.filter((value) => value >= low && value <= high).sort();
   if (sorted.length < MIN_PATIENTS) return { missing, outOfRange };

@@ -1,10 +1,11 @@
 import type { Field } from '../core/cohort.ts';
 import type { FieldProfile } from '../model/profile.ts';
-import { profileOf } from './profile-cohort.ts';
+import { profileOf, shownShare } from './profile-cohort.ts';
 
 /** How one input of a cohort differs from the training table. */
 export interface Shift {
   name: string;
+  label: string;
   /** `null` for a number. */
   levels: string[] | null;
   training: FieldProfile;
@@ -41,11 +42,12 @@ export function describeShift(fields: Field[], profile: FieldProfile[], columns:
       field.kind === 'number' ? column.filter((value) => value < field.seen[0] || value > field.seen[1]).length : 0;
     return {
       name: field.name,
+      label: field.label ?? field.name,
       levels: field.kind === 'category' ? field.levels : null,
       training,
       here,
       difference: differenceOf(training, here),
-      outsideRange: Number((outside / column.length).toFixed(3)),
+      outsideRange: shownShare(outside, column.length),
     };
   });
 }

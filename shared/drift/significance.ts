@@ -1,4 +1,5 @@
-import { firstAtLeast } from '../core/numbers.ts';
+import { clamp, firstAtLeast } from '../core/numbers.ts';
+import { MAX_HIDDEN } from '../evaluate/disclosure.ts';
 import type { Compared } from './undo.ts';
 
 /** The numbers of patients behind two profiles. */
@@ -16,6 +17,16 @@ export function clearZ(comparisons: number): number {
 export function zOfShares(before: number, now: number, sizes: Sizes): number {
   const [from, to] = [before, now].map((share) => 2 * Math.asin(Math.sqrt(share)));
   return (to - from) / Math.sqrt(1 / sizes[0] + 1 / sizes[1]);
+}
+
+/** A share of 0 or 1 hides a few patients, who are taken to be on the side that makes the two most alike. */
+export function zOfShownShares(before: number, now: number, sizes: Sizes): number {
+  const nearest = (share: number, other: number, size: number): number => {
+    const room = share === 0 || share === 1 ? MAX_HIDDEN / size : 0;
+    return clamp(other, share - room, share + room);
+  };
+  const from = nearest(before, now, sizes[0]);
+  return zOfShares(from, nearest(now, from, sizes[1]), sizes);
 }
 
 /** At each quantile that the model keeps. Ties leave room: the share lies between those below it and those up to it. */
@@ -41,13 +52,8 @@ function zOfMeans({ before, now }: Compared, sizes: Sizes): number {
 export function hasClearlyShifted(compared: Compared, sizes: Sizes, inputs: number): boolean {
   const { before, now } = compared;
   const known: Sizes = [sizes[0] * (1 - before.missing), sizes[1] * (1 - now.missing)];
-  // A share under five patients is kept as 0, and may be anything up to that.
-  const hidden = (size: number): number => Math.min(1, 4 / size);
   const zs = before.shares
-    ? before.shares.map((was, level) => {
-        const is = now.shares?.[level] ?? was;
-        return zOfShares(was || Math.min(is, hidden(known[0])), is || Math.min(was, hidden(known[1])), known);
-      })
+    ? before.shares.map((was, level) => zOfShownShares(was, now.shares?.[level] ?? was, known))
     : [zOfMeans(compared, known), ...zsOfQuantiles(compared, known)];
   return zs.some((z) => Math.abs(z) >= clearZ(inputs * zs.length));
 }

@@ -19,7 +19,7 @@ import { keys } from '../store/keys.ts';
 import { checkModelName } from '../store/names.ts';
 import { newRunId } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
-import { decimals, finePercent } from '../text/figures.ts';
+import { decimals, finePercent, grouped } from '../text/figures.ts';
 import { counted } from '../text/messages.ts';
 import { type Fingerprints, takeFingerprints } from './fingerprints.ts';
 import { type Labelled, labelledRows, readLabelled, scoredOf } from './labelled.ts';
@@ -52,9 +52,9 @@ async function localPatients(request: CheckRequest, fingerprints: Fingerprints |
   const scored = scoredOf(local, request.model.threshold);
   const [without, withEvent] = [0, 1].map((value) => patientsWith(scored, value));
   if (Math.min(without, withEvent) >= MIN_OF_EACH) return { ...local, warnings: [...overlap, ...all.warnings] };
-  const cause = fresh.shared > 0 ? `${overlap[0].message} ` : '';
+  const cause = fresh.shared > 0 ? `${overlap[0].message} That leaves` : 'The table has';
   throw new InputError(
-    `${cause}That leaves ${counted(withEvent, 'patient')} with the event and ${without} without, which is too few. Recalibrate on patients who were not in training, with about 100 events or more.`,
+    `${cause} ${counted(withEvent, 'patient')} with the event and ${grouped(without)} without, which is too few. Recalibrate on patients who were not in training, with about 100 events or more.`,
   );
 }
 

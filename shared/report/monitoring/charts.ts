@@ -67,11 +67,11 @@ export function trendCharts({ expected, shifts }: MonitorFigures, calendar: Cale
   const charted = shifts.slice(0, Math.max(...calendar.periods.map(({ inputs }) => inputs.length)));
   const ofInputs = charted.map((shift, at): Trend => {
     if (shift.gapEffect > Math.abs(shift.effect)) {
-      const title = `${shift.name}: missing`;
+      const title = `${shift.label}: missing`;
       return { title, usual: shift.training.missing, figureOf: ({ inputs }) => inputs[at]?.missing, isShare: true };
     }
     return {
-      title: shift.levels ? inputLabel(shift) : `${shift.name}: mean`,
+      title: shift.levels ? inputLabel(shift) : `${shift.label}: mean`,
       usual: usualValue(shift, shift.training),
       figureOf: ({ inputs }) => inputs[at] && usualValue(shift, inputs[at]),
       isShare: shift.levels !== null,

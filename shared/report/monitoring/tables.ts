@@ -23,7 +23,7 @@ export function shareOf(part: Shown, whole: Shown): number | undefined {
 
 function shareText(part: Shown, whole: Shown): string {
   const share = shareOf(part, whole);
-  return share === undefined ? `${countText(part)} patients` : finePercent(share);
+  return share === undefined ? `${countText(part)} rows` : finePercent(share);
 }
 
 function percentText(share: number | null | undefined): string {
@@ -58,7 +58,7 @@ export function overviewRows({ totals, expected, outcomes }: MonitorFigures): st
 
 /** A category is shown by the level that differs most. */
 export function inputLabel(shift: InputShift): string {
-  return shift.levels ? `${shift.name}: ${shift.levels[mostChangedLevel(shift)]}` : shift.name;
+  return shift.levels ? `${shift.label}: ${shift.levels[mostChangedLevel(shift)]}` : shift.label;
 }
 
 /** A number's mean, or that level's share. */
@@ -83,7 +83,7 @@ function inputRow(shift: InputShift): string[] {
 }
 
 export function inputRows(shifts: InputShift[]): string[][] {
-  return [['Input', 'Mean or share', 'Its effect', 'Missing', 'Their effect'], ...shifts.map(inputRow)];
+  return [['Input', 'Mean or share', 'Effect of values', 'Missing', 'Effect of gaps'], ...shifts.map(inputRow)];
 }
 
 export function periodRows({ calendar, outcomes }: MonitorFigures): string[][] {
