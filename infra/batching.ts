@@ -34,7 +34,7 @@ export function createBatching(parent: Construct, part: PartProps): Batching {
     memorySize: part.inferenceMemory,
     timeout: TIMEOUT,
     access: {
-      read: ['batches/*', 'models/*', 'scores/*/status.json'],
+      read: ['batches/*', 'models/*', 'settings/*', 'private/*', 'scores/*/status.json'],
       write: ['scores/*/status.json', 'scores/*/monitoring.*'],
       stream: ['scores/*/risks.csv'],
     },

@@ -62,7 +62,11 @@ export class Strokecast extends Construct {
     // An importing app may lack this flag, and would then grant log delivery by an ACL.
     this.node.setContext('@aws-cdk/aws-s3:serverAccessLogsUseBucketPolicy', true);
     this.bucket = createBucket(this, props);
-    const serviceName = Names.uniqueResourceName(this, { maxLength: MAX_SERVICE_NAME, separator: '-' });
+    const serviceName = Names.uniqueResourceName(this, {
+      maxLength: MAX_SERVICE_NAME,
+      separator: '-',
+      allowedSpecialCharacters: '-',
+    });
     const part = { ...props, bucket: this.bucket, serviceName, inferenceMemory: props.inferenceMemory ?? ONE_VCPU_MB };
     this.workflow = createTraining(this, part);
     const batching = createBatching(this, part);

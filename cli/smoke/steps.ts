@@ -46,7 +46,8 @@ function compare(answer: Answer, expected: Answer, source: string): string {
   const isSameVersion = answer.version === expected.version;
   const gap = Math.max(...expected.risks.map((risk, at) => Math.abs(risk - (answer.risks[at] ?? Number.NaN))));
   const versions = isSameVersion ? 'the same version' : `version ${answer.version} against ${expected.version}`;
-  const seen = `${versions}, and risks at most ${gap.toPrecision(2)} from those of ${source}`;
+  const risks = gap === 0 ? 'the same risks as' : `risks up to ${gap.toPrecision(2)} from those of`;
+  const seen = `${versions}, and ${risks} ${source}`;
   if (gap <= (isSameVersion ? MAX_GAP.sameVersion : MAX_GAP.otherVersion)) return seen;
   throw new Error(`The risks differ: ${seen}. Check that this release of strokecast is the one that is deployed.`);
 }

@@ -13,12 +13,12 @@ import { type UploadEvent, uploadsIn } from './upload-events.ts';
 const sqs = new SQSClient({ useQueueUrlAsEndpoint: false });
 
 async function queueRun(event: UploadEvent, { runId, version, overrides }: UploadedObject): Promise<void> {
-  const { key, name, file, uploadedAt } = event;
+  const { key, name, file, uploadedAt, uploadedBy } = event;
   await requestRun(
     store,
     runId,
     { key, version, name, file, uploadedAt, overrides },
-    { executionArn: executionArnOf(runId), progress: 'Waiting for its turn' },
+    { executionArn: executionArnOf(runId), progress: 'Waiting for its turn', startedBy: uploadedBy },
   );
   if ((await readRun(store, runId))?.state === 'running') await queue.join(runId);
 }

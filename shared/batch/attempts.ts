@@ -4,7 +4,7 @@ import type { Store } from '../store/store.ts';
 import { type Batch, type BatchStatus, hasEnded, openBatch, writeStatus } from './status.ts';
 
 /** What an attempt has learned so far. It is kept if the attempt then fails. */
-export type Results = Pick<BatchStatus, 'version' | 'counts' | 'scores' | 'findings' | 'notices'>;
+export type Results = Pick<BatchStatus, 'version' | 'counts' | 'scores' | 'findings'>;
 
 const MAX_ATTEMPTS = 2;
 const SPLIT = "Split the file, or raise the stack's inferenceMemory, which also gives it more CPU.";

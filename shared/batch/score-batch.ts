@@ -1,11 +1,14 @@
 import { addAbortSignal } from 'node:stream';
 import { InputError } from '../core/errors.ts';
+import { createWatcher, type Watcher } from '../drift/watcher.ts';
 import { type ScoredTable, scoreTable } from '../predict/score-table.ts';
 import { servedModel } from '../registry/served.ts';
 import { mergeSettings } from '../settings/layers.ts';
-import { parseSettings } from '../settings/settings.ts';
 import { checkModelName } from '../store/names.ts';
-import type { Store } from '../store/store.ts';
+import { type Store, toJson } from '../store/store.ts';
+import { OpenQuestion } from '../table/questions.ts';
+import { monitorModel } from '../validation/monitor.ts';
+import { type CheckRequest, checkSettings } from '../validation/request.ts';
 import { type Results, settleBatch } from './attempts.ts';
 import { type Batch, type BatchStatus, batchKeys } from './status.ts';
 
@@ -17,31 +20,50 @@ export interface BatchHost {
   deadline: AbortSignal;
 }
 
-/** A row that cannot be scored has its reason in the output, but a table of such rows is a failure. */
-async function* unlessAllRefused({ text, counts, failures }: ScoredTable): AsyncGenerator<string> {
-  yield* text;
-  if (counts.scored === 0)
-    throw new InputError(`No patient could be scored. Line ${failures[0].line}: ${failures[0].error}`);
+async function requestOf({ store, deadline }: BatchHost, batch: Batch): Promise<CheckRequest> {
+  const { name, file, key, objectVersion, overrides } = batch;
+  const model = await servedModel(store, checkModelName(name));
+  const sent = mergeSettings([{ origin: "The batch's settings metadata", json: overrides || '{}' }]);
+  const settings = await checkSettings(store, name, sent, model);
+  const open = async () => addAbortSignal(deadline, await store.stream(key, objectVersion));
+  return { model, source: { name: file, open }, settings, name, store };
 }
 
-/** Scores a batch with the served version, and gives its status however it ends. */
-export function scoreBatch({ store, writeStream, deadline }: BatchHost, batch: Batch): Promise<BatchStatus> {
-  const { name, file, key, objectVersion, overrides } = batch;
-  const keys = batchKeys(batch);
-  const source = { name: file, open: async () => addAbortSignal(deadline, await store.stream(key, objectVersion)) };
+/** A row that cannot be scored has its reason in the output, but a table of only such rows is a failure. */
+async function* unlessAllRefused({ text, counts, failures }: ScoredTable): AsyncGenerator<string> {
+  yield* text;
+  if (counts.scored > 0) return;
+  const [{ line, error }] = failures;
+  throw new InputError(`No patient could be scored. Line ${line}: ${error}`);
+}
 
-  async function attempt(results: Results): Promise<void> {
-    const model = await servedModel(store, checkModelName(name));
-    results.version = model.version;
-    const settings = parseSettings(
-      mergeSettings(overrides ? [{ origin: "The batch's settings metadata", json: overrides }] : []),
-    );
-    const scored = await scoreTable(source, model, { ...settings, format: 'csv' });
-    await writeStream(keys.risks, unlessAllRefused(scored));
-    results.scores = store.locate(keys.risks);
-    results.counts = scored.counts;
-    results.notices = scored.notices.map(({ message }) => message);
+async function attempt(host: BatchHost, batch: Batch, results: Results): Promise<void> {
+  const { store, writeStream } = host;
+  const keys = batchKeys(batch);
+  const request = await requestOf(host, batch);
+  const { model, source, settings } = request;
+  results.version = model.version;
+
+  async function monitor(watched?: Watcher): Promise<void> {
+    const { summary, report } = await monitorModel(request, watched);
+    await store.write(keys.figures, toJson(summary));
+    await store.write(keys.report, report);
+    results.findings = [...new Set(summary.findings.map(({ code }) => code))];
   }
 
-  return settleBatch(store, batch, deadline, attempt);
+  const watcher = createWatcher(model, settings);
+  const scored = await scoreTable(source, model, { ...settings, format: 'csv', watcher }).catch(async (error) => {
+    // A table that can be read, but is refused for a changed unit, is just what monitoring is for.
+    if (error instanceof OpenQuestion) await monitor();
+    throw error;
+  });
+  await writeStream(keys.risks, unlessAllRefused(scored));
+  results.scores = store.locate(keys.risks);
+  results.counts = scored.counts;
+  await monitor(watcher);
+}
+
+/** Scores and monitors a batch with the served version, and gives its status however it ends. */
+export function scoreBatch(host: BatchHost, batch: Batch): Promise<BatchStatus> {
+  return settleBatch(host.store, batch, host.deadline, (results) => attempt(host, batch, results));
 }

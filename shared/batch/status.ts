@@ -30,8 +30,6 @@ export interface BatchStatus extends Pick<Batch, 'id' | 'name' | 'file' | 'uploa
   scores?: string;
   /** The codes of what monitoring found. Absent where it could not look. */
   findings?: string[];
-  /** What `predict` would print beside its output. */
-  notices?: string[];
 }
 
 /** A key has 1,024 bytes at most, and an upload's own may have taken nearly all of them. */
