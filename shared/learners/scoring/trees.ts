@@ -1,5 +1,6 @@
 import type { Matrix } from '../../core/matrix.ts';
 import { logit } from '../../core/numbers.ts';
+import { type FullTrees, padTrees, sumOfFull } from './full-trees.ts';
 
 export interface Trees {
   kind: 'trees';
@@ -37,32 +38,44 @@ export function loadRow({ derived }: Trees, { values, width }: Matrix, index: nu
   return row;
 }
 
-export function scoreTrees(trees: Trees, x: Matrix): Float64Array {
-  const { roots, features, values, children, derived } = trees;
-  const scores = new Float64Array(x.rows);
-  // A leaf compares slot 0, which never goes right. So four trees descend side by side, without a branch for each.
-  const row = new Float32Array(1 + x.width + derived.length);
+/** A leaf compares slot 0, which never goes right. So four trees descend side by side, without a branch for each. */
+function sumOfLeaves({ roots, features, values, children }: Trees, row: Float32Array): number {
   const last = roots.length - 1;
+  let total = 0;
+  for (let tree = 0; tree <= last; tree += 4) {
+    let a = roots[tree];
+    let b = roots[Math.min(tree + 1, last)];
+    let c = roots[Math.min(tree + 2, last)];
+    let d = roots[Math.min(tree + 3, last)];
+    while ((features[a] & features[b] & features[c] & features[d]) >= 0) {
+      a = children[a] + +(row[features[a] + 1] > values[a]);
+      b = children[b] + +(row[features[b] + 1] > values[b]);
+      c = children[c] + +(row[features[c] + 1] > values[c]);
+      d = children[d] + +(row[features[d] + 1] > values[d]);
+    }
+    total += values[a];
+    if (tree + 1 <= last) total += values[b];
+    if (tree + 2 <= last) total += values[c];
+    if (tree + 3 <= last) total += values[d];
+  }
+  return total;
+}
+
+/** What scoring keeps for each fit: its padded form, and a row to load. */
+const workspaces = new WeakMap<Trees, { full: FullTrees | null; row: Float32Array }>();
+
+export function scoreTrees(trees: Trees, x: Matrix): Float64Array {
+  const slots = 1 + x.width + trees.derived.length;
+  let workspace = workspaces.get(trees);
+  if (workspace?.row.length !== slots) {
+    workspace = { full: padTrees(trees), row: new Float32Array(slots) };
+    workspaces.set(trees, workspace);
+  }
+  const { full, row } = workspace;
+  const scores = new Float64Array(x.rows);
   for (let index = 0; index < x.rows; index++) {
     loadRow(trees, x, index, row);
-    let total = 0;
-    for (let tree = 0; tree <= last; tree += 4) {
-      let a = roots[tree];
-      let b = roots[Math.min(tree + 1, last)];
-      let c = roots[Math.min(tree + 2, last)];
-      let d = roots[Math.min(tree + 3, last)];
-      while ((features[a] & features[b] & features[c] & features[d]) >= 0) {
-        a = children[a] + +(row[features[a] + 1] > values[a]);
-        b = children[b] + +(row[features[b] + 1] > values[b]);
-        c = children[c] + +(row[features[c] + 1] > values[c]);
-        d = children[d] + +(row[features[d] + 1] > values[d]);
-      }
-      total += values[a];
-      if (tree + 1 <= last) total += values[b];
-      if (tree + 2 <= last) total += values[c];
-      if (tree + 3 <= last) total += values[d];
-    }
-    scores[index] = scoreOfLeaves(trees, total);
+    scores[index] = scoreOfLeaves(trees, full ? sumOfFull(full, row) : sumOfLeaves(trees, row));
   }
   return scores;
 }
