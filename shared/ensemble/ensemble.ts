@@ -1,6 +1,6 @@
 import type { Line } from '../core/line.ts';
 import type { Matrix } from '../core/matrix.ts';
-import { clamp, logit, sigmoid } from '../core/numbers.ts';
+import { logit, sigmoid } from '../core/numbers.ts';
 import { type Fitted, score } from '../learners/fitted.ts';
 
 /** How members' scores become one risk. */
@@ -32,11 +32,21 @@ export interface Ensemble extends Blend {
 const MAX_LOG_ODDS = 11.5;
 
 export function calibrated({ intercept, slope }: Line, score: number): number {
-  return clamp(intercept + slope * score, -MAX_LOG_ODDS, MAX_LOG_ODDS);
+  const logOdds = intercept + slope * score;
+  // Comparing is quicker than `clamp`, and this runs for every member of every coalition.
+  return Math.abs(logOdds) > MAX_LOG_ODDS ? Math.sign(logOdds) * MAX_LOG_ODDS : logOdds;
 }
 
 function ballot(logOdds: number, cut: number | null): number {
   return cut === null ? sigmoid(logOdds) : +(logOdds >= cut);
+}
+
+function addToStack({ calibration, weight }: Voter, scores: Float64Array, stack: Float64Array): void {
+  for (let row = 0; row < stack.length; row++) stack[row] += weight * calibrated(calibration, scores[row]);
+}
+
+function addBallots({ calibration, cut }: Voter, scores: Float64Array, votes: Float64Array): void {
+  for (let row = 0; row < votes.length; row++) votes[row] += ballot(calibrated(calibration, scores[row]), cut);
 }
 
 /** The stack's log-odds, and the vote as the score that the last calibration takes. */
@@ -46,18 +56,16 @@ export function vote(
   rows: number,
 ): Record<'stack' | 'votes', Float64Array> {
   const { voters, intercept, stackShare, cut } = blend;
-  const isStackAlone = stackShare === 1 && cut === null;
   const stack = new Float64Array(rows).fill(intercept);
-  const votes = isStackAlone ? stack : new Float64Array(rows);
-  voters.forEach(({ calibration, weight, cut: ownCut }, member) => {
-    const own = scores[member];
-    for (let row = 0; row < rows; row++) {
-      const logOdds = calibrated(calibration, own[row]);
-      stack[row] += weight * logOdds;
-      if (!isStackAlone) votes[row] += ballot(logOdds, ownCut);
-    }
+  voters.forEach((voter, member) => {
+    addToStack(voter, scores[member], stack);
   });
-  for (let row = 0; !isStackAlone && row < rows; row++) {
+  if (stackShare === 1 && cut === null) return { stack, votes: stack };
+  const votes = new Float64Array(rows);
+  voters.forEach((voter, member) => {
+    addBallots(voter, scores[member], votes);
+  });
+  for (let row = 0; row < rows; row++) {
     const share = stackShare * ballot(stack[row], cut) + ((1 - stackShare) * votes[row]) / (voters.length || 1);
     votes[row] = cut === null ? logit(share) : share;
   }

@@ -16,53 +16,59 @@ const MAX_ROUNDS = 32;
 export interface Series {
   kind: 'subsets' | 'chain';
   /** The fields that take part. */
-  players: Int32Array;
+  players: number[];
 }
 
 /** An explanation is the mean of the Shapley values of one series per order. */
 export interface Plan {
   kind: Series['kind'];
   /** For each reference, some orders of all the fields. */
-  orders: Int32Array[][];
+  orders: number[][][];
 }
 
 export function planCoalitions(fields: number, references: number): Plan {
   if (fields <= MAX_EXACT_FIELDS) {
-    return { kind: 'subsets', orders: Array.from({ length: references }, () => [range(fields)]) };
+    return { kind: 'subsets', orders: Array.from({ length: references }, () => [[...range(fields)]]) };
   }
   const rounds = Math.max(1, Math.min(MAX_ROUNDS, Math.floor(SAMPLED_COALITIONS / (2 * references * (fields - 1)))));
   // Every patient gets the same orders, so an explanation does not depend on the rest of its batch.
   const random = createRandom(0, 'explain');
-  const orders = Array.from({ length: references }, (): Int32Array[] => []);
+  const orders = Array.from({ length: references }, (): number[][] => []);
   for (let pair = 0; pair < rounds * references; pair++) {
-    const drawn = shuffle(range(fields), random);
+    const drawn = shuffle([...range(fields)], random);
     // With its reverse, an order shares out every interaction of two fields exactly.
     orders[pair % references].push(drawn, drawn.toReversed());
   }
   return { kind: 'chain', orders };
 }
 
+export function seriesOf(kind: Series['kind'], orders: number[][], takesPart: boolean[]): Series[] {
+  return orders.map((order) => ({ kind, players: order.filter((field) => takesPart[field]) }));
+}
+
 export function countCoalitions({ kind, players }: Series): number {
-  return kind === 'chain' ? players.length + 1 : 2 ** players.length;
+  return kind === 'chain' ? players.length + 1 : 1 << players.length;
 }
 
 export function includes({ kind }: Series, coalition: number, place: number): boolean {
   return kind === 'chain' ? place < coalition : ((coalition >> place) & 1) === 1;
 }
 
-function creditSubsets(players: Int32Array, risks: Float64Array, shares: Float64Array): void {
+/** How many players each subset has. */
+const SIZES = new Uint8Array(2 ** MAX_EXACT_FIELDS);
+for (let subset = 1; subset < SIZES.length; subset++) SIZES[subset] = SIZES[subset >> 1] + (subset & 1);
+
+function creditSubsets(players: number[], risks: Float64Array, shares: Float64Array): void {
   const count = players.length;
   // The share of all orders in which a player comes straight after a given coalition, by the coalition's size.
-  const weights = new Float64Array(count).fill(1 / count);
+  const weights = [1 / count];
   for (let size = 1; size < count; size++) weights[size] = (weights[size - 1] * size) / (count - size);
-  const sizes = new Uint8Array(2 ** count);
-  for (let coalition = 1; coalition < sizes.length; coalition++)
-    sizes[coalition] = sizes[coalition >> 1] + (coalition & 1);
+  const end = 1 << count;
   for (let place = 0; place < count; place++) {
     const bit = 1 << place;
     let share = 0;
-    for (let joined = bit; joined < sizes.length; joined = (joined + 1) | bit) {
-      share += weights[sizes[joined] - 1] * (risks[joined] - risks[joined ^ bit]);
+    for (let joined = bit; joined < end; joined = (joined + 1) | bit) {
+      share += weights[SIZES[joined] - 1] * (risks[joined] - risks[joined ^ bit]);
     }
     shares[players[place]] += share;
   }

@@ -3,8 +3,8 @@ import { mean, sigmoid, sum } from '../core/numbers.ts';
 import { logOddsOfScores } from '../ensemble/ensemble.ts';
 import type { Scorer, TrainedModel } from '../model/model.ts';
 import { adjusted, UNCHANGED } from '../model/recalibration.ts';
-import { countCoalitions, credit, planCoalitions, type Series } from './coalitions.ts';
-import type { Game, Pair } from './games/game.ts';
+import { countCoalitions, credit, planCoalitions, type Series, seriesOf } from './coalitions.ts';
+import type { Pair } from './games/game.ts';
 import { gameOf, stepsOf } from './games/games.ts';
 
 export interface Explanation {
@@ -32,6 +32,11 @@ type Explained = Pick<TrainedModel, 'background' | 'ensemble' | 'recalibration'>
 /** The vote and the calibrations, for one coalition. */
 const STEPS_TO_BLEND = 50;
 
+/** A field in which the two agree changes no coalition's risk, so leaving it out changes no Shapley value. */
+function differingFields({ rows: { values, width }, featuresOfField }: Pair): boolean[] {
+  return featuresOfField.map((features) => features.some((feature) => values[feature] !== values[width + feature]));
+}
+
 /** Shapley values of the whole ensemble. A field's features move together, so each field gets one value. */
 export function createExplainer(
   { background, ensemble, recalibration = UNCHANGED }: Explained,
@@ -55,29 +60,34 @@ export function createExplainer(
     return { rows, featuresOfField, fieldOfFeature };
   }
 
-  function* risksOf(series: Series, games: Game[]): Generator<void, Float64Array> {
-    const count = countCoalitions(series);
-    const scores = games.map(() => new Float64Array(count));
-    for (const [member, game] of games.entries()) yield* game(series, scores[member]) ?? [];
-    const risks = logOddsOfScores(ensemble, scores, count);
-    for (let coalition = 0; coalition < count; coalition++)
-      risks[coalition] = sigmoid(adjusted(recalibration, risks[coalition]));
-    return risks;
+  function creditAll(all: Series[], scores: Float64Array[], shares: Float64Array): void {
+    const count = countCoalitions(all[0]);
+    const risks = logOddsOfScores(ensemble, scores, all.length * count);
+    for (let at = 0; at < risks.length; at++) risks[at] = sigmoid(adjusted(recalibration, risks[at]));
+    all.forEach((series, number) => {
+      credit(series, risks.subarray(number * count), shares);
+    });
   }
 
   function* explainInSteps(values: Float64Array): Generator<void, Explanation> {
     const { features: patient, additions } = scorer.prepareOne(values);
     const shares = new Float64Array(featuresOfField.length);
+    // For each member, the scores of one reference's series, one after another.
+    const scores = ensemble.members.map(() => new Float64Array(orders[0].length * mostCoalitions));
     for (const [reference, own] of orders.entries()) {
       const pair = pairOf(reference, patient);
-      const games = ensemble.members.map(({ fitted }) => gameOf(fitted, pair));
-      // A field in which the two agree changes no coalition's risk, so leaving it out changes no Shapley value.
-      const differs = featuresOfField.map((features) => features.some((at) => patient[at] !== pair.rows.values[at]));
-      for (const order of own) {
-        const series = { kind, players: order.filter((field) => differs[field]) };
-        credit(series, yield* risksOf(series, games), shares);
-        yield;
+      const all = seriesOf(kind, own, differingFields(pair));
+      const count = countCoalitions(all[0]);
+      for (const [member, { fitted }] of ensemble.members.entries()) {
+        const game = gameOf(fitted, pair);
+        scores[member].fill(0);
+        for (let number = 0; number < all.length; number++) {
+          const steps = game(all[number], scores[member].subarray(number * count, (number + 1) * count));
+          if (steps) yield* steps;
+        }
       }
+      creditAll(all, scores, shares);
+      yield;
     }
     const contributions = shares.map((share, field) => share / seriesCount + additions[field]);
     return { baseline, contributions, approximate: kind === 'chain' };

@@ -2,7 +2,7 @@ import type { Kernel } from '../../learners/scoring/kernel.ts';
 import type { Game, Pair } from './game.ts';
 
 /** For each subset of some players, one product per centre: `first` times the ratios of the players in it. */
-function productsOver(players: Int32Array, ratios: (Float64Array | undefined)[], first: Float64Array): Float64Array {
+function productsOver(players: number[], ratios: (Float64Array | undefined)[], first: Float64Array): Float64Array {
   const count = first.length;
   const products = new Float64Array(count << players.length);
   products.set(first);
@@ -35,7 +35,7 @@ export function kernelGame({ intercept, features, centres, weights, gamma }: Ker
   const ratios = changes.map((change) => change?.map((more) => Math.exp(-gamma * more)));
   const ofReference = distances.map((distance, centre) => weights[centre] * Math.exp(-gamma * distance));
 
-  function playChain(players: Int32Array, scores: Float64Array): void {
+  function playChain(players: number[], scores: Float64Array): void {
     const bumps = ofReference.slice();
     scores[0] = bumps.reduce((total, bump) => total + bump, intercept);
     for (let place = 0; place < players.length; place++) {
@@ -50,10 +50,10 @@ export function kernelGame({ intercept, features, centres, weights, gamma }: Ker
   }
 
   /** Products for each half of the players, which then meet as inner products. */
-  function playSubsets(players: Int32Array, scores: Float64Array): void {
+  function playSubsets(players: number[], scores: Float64Array): void {
     const half = players.length >> 1;
-    const lows = productsOver(players.subarray(0, half), ratios, ofReference);
-    const highs = productsOver(players.subarray(half), ratios, new Float64Array(count).fill(1));
+    const lows = productsOver(players.slice(0, half), ratios, ofReference);
+    const highs = productsOver(players.slice(half), ratios, new Float64Array(count).fill(1));
     const unused = players.reduce((bits, player, place) => (ratios[player] ? bits : bits | (1 << place)), 0);
     for (let coalition = 0; coalition < scores.length; coalition++) {
       if (coalition & unused) {

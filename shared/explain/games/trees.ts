@@ -1,4 +1,4 @@
-import { scoreOfLeaves, type Trees } from '../../learners/scoring/trees.ts';
+import { finishScores, type Trees } from '../../learners/scoring/trees.ts';
 import { entryOf } from '../coalitions.ts';
 import { addGains } from './additive.ts';
 import { forksOf, PATIENT, REFERENCE } from './forks.ts';
@@ -47,8 +47,7 @@ export function treesGame(trees: Trees, pair: Pair): Game {
       else markSubsets(root, 0, 1, scores);
     }
     addGains(series, base, gains, scores);
-    for (let coalition = 0; coalition < scores.length; coalition++)
-      scores[coalition] = scoreOfLeaves(trees, scores[coalition]);
+    finishScores(trees, scores);
     return undefined;
   };
 }

@@ -20,9 +20,12 @@ export interface Trees {
 // A forest's unanimous vote is not certainty.
 const MIN_SHARE = 0.002;
 
-/** The log-odds, given the sum of the leaves that a row reaches. */
-export function scoreOfLeaves({ base, roots }: Trees, total: number): number {
-  return base === null ? logit(total / roots.length, MIN_SHARE) : base + total;
+/** Turns sums of leaves into log-odds, in place. */
+export function finishScores({ base, roots }: Trees, totals: Float64Array): Float64Array {
+  if (base === null)
+    for (let at = 0; at < totals.length; at++) totals[at] = logit(totals[at] / roots.length, MIN_SHARE);
+  else for (let at = 0; at < totals.length; at++) totals[at] += base;
+  return totals;
 }
 
 /** Writes what the trees compare into `row`: a slot that is below everything, the features, then the derived ones. */
@@ -75,7 +78,7 @@ export function scoreTrees(trees: Trees, x: Matrix): Float64Array {
   const scores = new Float64Array(x.rows);
   for (let index = 0; index < x.rows; index++) {
     loadRow(trees, x, index, row);
-    scores[index] = scoreOfLeaves(trees, full ? sumOfFull(full, row) : sumOfLeaves(trees, row));
+    scores[index] = full ? sumOfFull(full, row) : sumOfLeaves(trees, row);
   }
-  return scores;
+  return finishScores(trees, scores);
 }

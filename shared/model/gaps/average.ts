@@ -8,7 +8,7 @@ export interface Average {
   mean: number;
   variance: number;
   /** The gap whose states were taken one by one, with the log-odds of each. */
-  lead?: { gap: Gap; logOdds: Float64Array };
+  lead?: { gap: Gap; logOdds: number[] };
 }
 
 /** Below this variance in log-odds, four cumulants describe a gap well enough. */
@@ -25,24 +25,33 @@ export function leadOf({ gaps }: Guess): Gap | undefined {
   return lead && (varianceOfGap(lead) >= MIN_LEAD_VARIANCE || lead.belief.anchors.length > 1) ? lead : undefined;
 }
 
-/** A weighted sum of the positions, as a weighted sum of each gap's own independent part. In place. */
-function toOwnParts(gaps: Gap[], weights: number[]): number[] {
-  for (let place = gaps.length - 1; place > 0; place--) {
-    const { links, chained } = gaps[place];
-    for (let source = 0; links && source < links.length; source++) {
-      const earlier = links[source];
-      if (earlier >= 0) weights[earlier] += weights[place] * chained.slopes[source] * gaps[earlier].blank.loading;
-    }
-  }
-  return weights;
-}
-
 /** The effect of the gaps other than the lead: its slope on the lead's position, and its cumulants given that. */
 interface Rest {
   slope: number;
   variance: number;
   third: number;
   fourth: number;
+}
+
+/** Gaps that go together add more than their variances. Each passes its weight back to those that it follows. */
+function addLinks(rest: Rest, gaps: Gap[], lead: Gap | undefined): void {
+  const ofRest = gaps.map((gap) => (gap === lead ? 0 : gap.belief.slope));
+  const ofLead = gaps.map((gap) => Number(gap === lead));
+  let covariance = 0;
+  let leadVariance = 1e-9;
+  for (let place = gaps.length - 1; place >= 0; place--) {
+    const { belief, ownVariance, links } = gaps[place];
+    for (const link of links) {
+      ofRest[link.place] += link.slope * ofRest[place];
+      ofLead[link.place] += link.slope * ofLead[place];
+    }
+    const counted = gaps[place] === lead ? 0 : belief.positionVariance * belief.slope * belief.slope;
+    rest.variance += ownVariance * ofRest[place] * ofRest[place] - counted;
+    covariance += ownVariance * ofRest[place] * ofLead[place];
+    leadVariance += ownVariance * ofLead[place] * ofLead[place];
+  }
+  rest.slope = covariance / leadVariance;
+  rest.variance = Math.max(0, rest.variance - rest.slope * covariance);
 }
 
 function restOf(gaps: Gap[], lead: Gap | undefined): Rest {
@@ -53,25 +62,7 @@ function restOf(gaps: Gap[], lead: Gap | undefined): Rest {
     rest.third += gap.belief.third;
     rest.fourth += gap.belief.fourth;
   }
-  if (!gaps.some(({ links }) => links)) return rest;
-
-  // Gaps that go together add more than their variances.
-  const slopes = gaps.map((gap) => (gap === lead ? 0 : gap.belief.slope));
-  const ofRest = toOwnParts(gaps, [...slopes]);
-  const ofLead = toOwnParts(
-    gaps,
-    gaps.map((gap) => Number(gap === lead)),
-  );
-  let [together, apart, covariance, leadVariance] = [0, 0, 0, 1e-9];
-  gaps.forEach(({ chained, belief, marginal }, place) => {
-    const own = (belief.positionVariance * chained.unexplained) / (marginal.unexplained + 1e-9);
-    together += own * ofRest[place] ** 2;
-    apart += belief.positionVariance * slopes[place] ** 2;
-    covariance += own * ofRest[place] * ofLead[place];
-    leadVariance += own * ofLead[place] ** 2;
-  });
-  rest.slope = covariance / leadVariance;
-  rest.variance = Math.max(0, rest.variance + together - apart - rest.slope * covariance);
+  if (gaps.some(({ links }) => links.length > 0)) addLinks(rest, gaps, lead);
   return rest;
 }
 
@@ -82,10 +73,13 @@ function smoothed({ variance, third, fourth }: Rest): (logOdds: number) => numbe
   const skew = third / (variance * spread);
   const kurtosis = Math.max(3 + fourth / (variance * variance), 1 + skew * skew);
   const reach = Math.sqrt(kurtosis - 0.75 * skew * skew);
-  const [up, down] = [reach + skew / 2, reach - skew / 2];
-  const [upChance, downChance] = [1 / (2 * reach * up), 1 / (2 * reach * down)];
+  const up = reach + skew / 2;
+  const down = reach - skew / 2;
+  const upChance = 1 / (2 * reach * up);
+  const downChance = 1 / (2 * reach * down);
   const middleChance = Math.max(0, 1 - upChance - downChance);
-  const [upFactor, downFactor] = [Math.exp(-up * spread), Math.exp(down * spread)];
+  const upFactor = Math.exp(-up * spread);
+  const downFactor = Math.exp(down * spread);
   return (logOdds) => {
     const against = Math.exp(-logOdds);
     return upChance / (1 + against * upFactor) + middleChance / (1 + against) + downChance / (1 + against * downFactor);
@@ -104,8 +98,10 @@ export function average({ gaps, shift }: Guess, lead: Gap | undefined, scored: n
   const { effects, blocks, positions } = lead.blank;
   const { chances, anchors, likely, effect, position } = lead.belief;
   const level = shift - (effect - effects[likely]);
-  const logOdds = new Float64Array(chances.length);
-  let [risk, mean, squares] = [0, 0, 0];
+  const logOdds = new Array<number>(chances.length);
+  let risk = 0;
+  let mean = 0;
+  let squares = 0;
   for (let state = 0; state < chances.length; state++) {
     const block = anchors[blocks[state]] < 0 ? blocks[likely] : blocks[state];
     const alone = scored[block] + effects[state] - effects[anchors[block]];
@@ -122,13 +118,12 @@ export function average({ gaps, shift }: Guess, lead: Gap | undefined, scored: n
 export function decisiveFields({ gaps, risk, mean, variance, lead }: Average, cut: number): number[] {
   const averaged = logit(risk);
   const isDecisive = (gap: Gap): boolean => {
-    const { belief, blank } = gap;
+    const { belief } = gap;
     // Averaging moves the log-odds off their mean. With this field known, the others' part of that is left.
     const left = (averaged - mean) * Math.max(0, 1 - varianceOfGap(gap) / (variance + 1e-9));
-    return belief.plausible.some((state) => {
-      const known = gap === lead?.gap ? lead.logOdds[state] : mean + blank.effects[state] - belief.effect;
-      return known + left >= cut !== averaged >= cut;
-    });
+    const crosses = (known: number): boolean => (averaged >= cut ? known + left < cut : known + left >= cut);
+    if (gap === lead?.gap) return belief.plausible.some((state) => crosses(lead.logOdds[state]));
+    return crosses(mean + belief.lowest) || crosses(mean + belief.highest);
   };
   return gaps
     .filter(isDecisive)

@@ -1,4 +1,4 @@
-import { clamp } from '../../core/numbers.ts';
+import { clamp, mean } from '../../core/numbers.ts';
 import type { Blank } from './blank.ts';
 
 /** What one patient's missing field might be, given the known ones. */
@@ -18,8 +18,10 @@ export interface Belief {
   third: number;
   fourth: number;
   slope: number;
-  /** The states that lie in the middle 95%. */
+  /** The states that lie in the middle 95%, and their lowest and highest effect, less the mean. */
   plausible: number[];
+  lowest: number;
+  highest: number;
 }
 
 /** Beliefs are worked out on a grid, so that they can be remembered: so many steps to a standard deviation. */
@@ -29,12 +31,6 @@ const MAX_REACH = 0.98;
 const MIN_BLOCK_CHANCE = 5e-4;
 const TAIL = 0.025;
 const MAX_NEWTON_STEPS = 30;
-
-function expectation(chances: Float64Array, of: (state: number) => number): number {
-  let total = 0;
-  for (let state = 0; state < chances.length; state++) total += chances[state] * of(state);
-  return total;
-}
 
 /**
  * The states' shares, reweighted by a normal curve so that the position has this mean. For a continuous field that
@@ -83,11 +79,11 @@ function describeStates({ blocks }: Blank, chances: Float64Array): Pick<Belief, 
   return { anchors, likely, plausible };
 }
 
-function believe(blank: Blank, mean: number, spread: number): Belief {
+function believe(blank: Blank, centre: number, spread: number): Belief {
   const { positions, effects } = blank;
-  const chances = tilt(blank, mean, spread);
-  const position = expectation(chances, (state) => positions[state]);
-  const effect = expectation(chances, (state) => effects[state]);
+  const chances = tilt(blank, centre, spread);
+  const position = mean(positions, chances);
+  const effect = mean(effects, chances);
   let [positionVariance, covariance, variance, third, fourth] = [0, 0, 0, 0, 0];
   for (let state = 0; state < chances.length; state++) {
     const along = positions[state] - position;
@@ -100,8 +96,23 @@ function believe(blank: Blank, mean: number, spread: number): Belief {
     fourth += squared * away * away;
   }
   const slope = covariance / (positionVariance + 1e-9);
-  const cumulants = { effect, variance, third, fourth: fourth - 3 * variance * variance };
-  return { chances, position, positionVariance, slope, ...cumulants, ...describeStates(blank, chances) };
+  const { anchors, likely, plausible } = describeStates(blank, chances);
+  const spans = plausible.map((state) => effects[state] - effect);
+  return {
+    chances,
+    anchors,
+    likely,
+    position,
+    positionVariance,
+    effect,
+    variance,
+    third,
+    fourth: fourth - 3 * variance * variance,
+    slope,
+    plausible,
+    lowest: Math.min(...spans),
+    highest: Math.max(...spans),
+  };
 }
 
 /** The nearest mean that the position can have. */

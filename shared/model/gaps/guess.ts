@@ -9,11 +9,10 @@ export interface Gap {
   field: number;
   blank: Blank;
   belief: Belief;
-  /** The position's regression on the known fields; and on those and the patient's earlier gaps. */
-  marginal: Regression;
-  chained: Regression;
-  /** For each source, the place of the earlier gap that it belongs to, or -1. `null` where there is none. */
-  links: Int32Array | null;
+  /** The variance of the position that neither the known fields nor the patient's earlier gaps explain. */
+  ownVariance: number;
+  /** How the position moves with those of earlier gaps, which are given by their places. */
+  links: { place: number; slope: number }[];
 }
 
 /** What is believed of one patient's missing fields. */
@@ -60,18 +59,31 @@ export function createGuesser({ blanks, directions }: Gaps, encodings: Encoding[
     for (const feature of valueFeatures(encoding)) fieldOf[feature] = field;
   });
   const ranks = ranksOf(blanks);
-  const regressions = blanks.map((blank) => blank && createRegressions(blank));
-  const beliefs = blanks.map((blank) => blank && createBeliefs(blank));
+  const tools = blanks.map(
+    (blank) => blank && { blank, regressionOn: createRegressions(blank), beliefIn: createBeliefs(blank) },
+  );
   const directed = [...directions.keys()].filter((feature) => directions[feature] !== 0);
   // For the patient at hand: each field's place among the gaps, and the line in each directed feature.
   const places = new Int32Array(blanks.length).fill(KNOWN);
   const [pulls, offsets] = [new Float64Array(directions.length), new Float64Array(directions.length)];
 
+  /** `chained` is the position's regression on the earlier gaps as well as on the known fields. */
+  function link(gap: Gap, earlier: Gap[], chained: Regression, marginal: Regression): void {
+    const { sources } = gap.blank;
+    gap.ownVariance *= chained.unexplained / (marginal.unexplained + 1e-9);
+    for (let source = 0; source < sources.length; source++) {
+      const place = places[fieldOf[sources[source]]];
+      if (place >= 0) gap.links.push({ place, slope: chained.slopes[source] * earlier[place].blank.loading });
+    }
+  }
+
   function addGap(guess: Guess, field: number, values: Float32Array, start: number): void {
-    const [blank, regressionOn, beliefIn] = [blanks[field], regressions[field], beliefs[field]];
-    if (!blank || !regressionOn || !beliefIn) return;
+    const own = tools[field];
+    if (!own) return;
+    const { blank, regressionOn, beliefIn } = own;
     const { sources, sourceMeans } = blank;
-    let [known, linked] = [0, 0];
+    let known = 0;
+    let linked = 0;
     for (let source = 0; source < sources.length; source++) {
       const place = places[fieldOf[sources[source]]];
       if (place === KNOWN) known |= 1 << source;
@@ -92,17 +104,20 @@ export function createGuesser({ blanks, directions }: Gaps, encodings: Encoding[
     }
     writeState(blank, belief.likely, values, start);
     guess.shift += belief.effect + belief.slope * (position - belief.position) - blank.effects[belief.likely];
-    const links = linked ? sources.map((feature) => Math.max(UNKNOWN, places[fieldOf[feature]])) : null;
+    const gap: Gap = { field, blank, belief, ownVariance: belief.positionVariance, links: [] };
+    if (linked !== 0) link(gap, guess.gaps, regressionOn(known | linked), marginal);
     if (blank.loading !== 0) places[field] = guess.gaps.length;
-    const chained = linked ? regressionOn(known | linked) : marginal;
-    guess.gaps.push({ field, blank, belief, marginal, chained, links });
+    guess.gaps.push(gap);
   }
 
   return ({ values, width }, row, missing) => {
     const start = row * width;
     const guess: Guess = { gaps: [], shift: 0 };
     for (const field of missing) places[field] = UNKNOWN;
-    for (const feature of directed) [pulls[feature], offsets[feature]] = [0, 0];
+    for (const feature of directed) {
+      pulls[feature] = 0;
+      offsets[feature] = 0;
+    }
     if (missing.length > 1) missing.sort((a, b) => ranks[a] - ranks[b]);
     for (const field of missing) addGap(guess, field, values, start);
     for (const field of missing) places[field] = KNOWN;

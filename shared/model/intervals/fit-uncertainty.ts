@@ -7,9 +7,9 @@ import { padded } from '../../kernels/kernels.ts';
 import { inverseRoot } from '../../learners/linear/inverse-root.ts';
 import { signsOf, solveLinear } from '../../learners/linear/solver.ts';
 import { chooseTerms, type Sort, type SortedTerm } from './terms.ts';
-import { termAt, type Uncertainty } from './uncertainty.ts';
+import { TERMS_AT_ONCE, termAt, type Uncertainty } from './uncertainty.ts';
 
-const MAX_DENSE_TERMS = 56;
+const MAX_DENSE_TERMS = 48;
 /** Beyond this many cells the regression sees a sample, and the intervals stay as wide as that sample's. */
 const MAX_CELLS = 4_000_000;
 const MIN_ROWS = 10_000;
@@ -68,7 +68,7 @@ function informationOf(
     return total;
   };
   const among = new Float64Array(dense * dense);
-  for (let term = 0; term < dense; term++) {
+  for (let term = 0; term < Math.min(dense, columns.length); term++) {
     for (let earlier = 0; earlier <= term; earlier++)
       among[term * dense + earlier] = product(columns[term], columns[earlier]);
   }
@@ -82,10 +82,10 @@ function posteriorOf(
   dense: number,
 ): Pick<Uncertainty, 'root' | 'variances'> {
   const precision = among.slice();
-  for (let term = 0; term < dense; term++) precision[term * dense + term] += penalties[term];
+  for (let term = 0; term < dense; term++) precision[term * dense + term] += penalties[term] ?? 1;
   const root = inverseRoot(precision, dense);
   const variances = alone.map((information, term) => (term < dense ? 0 : 1 / (information + penalties[term])));
-  for (let at = 0; at < root.length; at++) variances[at % dense] += root[at] * root[at];
+  for (let at = 0; at < root.length; at++) if (at % dense < variances.length) variances[at % dense] += root[at] ** 2;
   return { root, variances };
 }
 
@@ -119,7 +119,7 @@ export function fitUncertainty(data: Dataset, columns: Column[], risks: Float64A
   const curvatures = ownRisks.map((risk, row) => weight[row] * risk * (1 - risk));
 
   const terms = chooseTerms(columns, (feature) => mean(matrixRows(x, range(x.rows), [feature]).values));
-  const dense = Math.min(terms.length, MAX_DENSE_TERMS);
+  const dense = Math.min(TERMS_AT_ONCE * Math.ceil(terms.length / TERMS_AT_ONCE), MAX_DENSE_TERMS);
   const { whole, ofTerm } = designOf(terms, x, curvatures);
   const information = informationOf(ofTerm, curvatures, dense);
   const problem = { loss: 'logistic' as const, columns: whole, signs: signsOf({ ...target, weight }) };
