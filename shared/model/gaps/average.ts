@@ -117,16 +117,15 @@ export function average({ gaps, shift }: Guess, lead: Gap | undefined, scored: n
 /** The fields for which a plausible value would put the log-odds on the other side of `cut`. */
 export function decisiveFields({ gaps, risk, mean, variance, lead }: Average, cut: number): number[] {
   const averaged = logit(risk);
-  const isDecisive = (gap: Gap): boolean => {
-    const { belief } = gap;
+  const fields: number[] = [];
+  for (const gap of gaps) {
+    const { lowest, highest, plausible } = gap.belief;
+    let farthest = mean + (averaged >= cut ? lowest : highest);
+    if (gap === lead?.gap)
+      farthest = (averaged >= cut ? Math.min : Math.max)(...plausible.map((state) => lead.logOdds[state]));
     // Averaging moves the log-odds off their mean. With this field known, the others' part of that is left.
-    const left = (averaged - mean) * Math.max(0, 1 - varianceOfGap(gap) / (variance + 1e-9));
-    const crosses = (known: number): boolean => (averaged >= cut ? known + left < cut : known + left >= cut);
-    if (gap === lead?.gap) return belief.plausible.some((state) => crosses(lead.logOdds[state]));
-    return crosses(mean + belief.lowest) || crosses(mean + belief.highest);
-  };
-  return gaps
-    .filter(isDecisive)
-    .map(({ field }) => field)
-    .sort((a, b) => a - b);
+    farthest += (averaged - mean) * Math.max(0, 1 - varianceOfGap(gap) / (variance + 1e-9));
+    if (averaged >= cut ? farthest < cut : farthest >= cut) fields.push(gap.field);
+  }
+  return fields.sort((a, b) => a - b);
 }

@@ -25,12 +25,12 @@ export interface GapInputs {
 }
 
 const MAX_PATIENTS = 4096;
-const MAX_SOURCES = 12;
 /** Each state is tried on some patients: about this many to be shared among the fields, within limits. */
 const PROBES = 600;
 const [MIN_PROBES, MAX_PROBES] = [4, 24];
-/** A field with less variance in log-odds is not worth guessing from other fields. */
-const MIN_VARIANCE = 4e-4;
+/** A field is guessed from more sources the more it moves the risk: one for each doubling of this variance in log-odds. */
+const MIN_VARIANCE = 3e-4;
+const MAX_SOURCES = 12;
 
 /** Patients at even steps through the cohort's risks, more of them where a change in log-odds matters more. */
 function chooseProbes({ data, risks, columns }: GapInputs, patients: Int32Array): Matrix {
@@ -111,11 +111,12 @@ function fitBlank(
     Array.from(order, (state) => triedByValue[state]),
     shares,
   );
-  const matters = varianceOf({ shares, ...effects }) >= MIN_VARIANCE;
-  const found = matters ? findSources(data.x, patients, [...features], candidates, MAX_SOURCES) : [];
+  const doublings = Math.log2(varianceOf({ shares, ...effects }) / MIN_VARIANCE);
+  const most = clamp(Math.ceil(doublings), 0, MAX_SOURCES);
+  const found = most > 0 ? findSources(data.x, patients, [...features], candidates, most) : [];
   const sources = Int32Array.from(found, ([feature]) => feature);
   const products = positions.map((position, state) => position * states.values[state]);
-  const loading = matters && features.length === 1 ? mean(products, shares) : 0;
+  const loading = most > 0 && features.length === 1 ? mean(products, shares) : 0;
   const relation = covarianceOf(data.x, sources, { cells, positions }, weight);
   return { features, states, shares, positions, ...effects, sources, ...relation, loading };
 }
