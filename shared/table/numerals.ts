@@ -97,6 +97,7 @@ export function storedNumeral(value: number): string {
 /** The decimal mark that the text proves its writer to use, if it does. */
 export function provenDecimal(text: string, unit?: string): DecimalMark | undefined {
   if (text.length > MAX_NUMERAL_LENGTH || !/\d[.,]\d/.test(text)) return undefined;
+  if (!Number.isNaN(readPlainNumeral(text))) return text.includes(',') ? ',' : '.';
   const bare = bareNumeral(text, unit);
   if (Number.isNaN(readNumeral(bare, {}))) return undefined;
   const last = bare.lastIndexOf('.') > bare.lastIndexOf(',') ? '.' : ',';

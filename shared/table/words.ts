@@ -1,13 +1,16 @@
 /** How names and words are compared. Training and every way of scoring go through these rules. */
 
 const INVISIBLE = /[\p{Cc}\p{Cf}]/gu;
+const PLAIN_WORD = /^[!-~]*$/;
 
 /** Text as it is shown: on one line, without padding or control characters. */
 export function cleanText(text: string): string {
+  if (PLAIN_WORD.test(text)) return text;
   return text.replace(/\s+/g, ' ').replace(INVISIBLE, '').trim().normalize('NFC');
 }
 
 function foldText(text: string): string {
+  if (PLAIN_WORD.test(text)) return text.toLowerCase();
   return cleanText(text)
     .normalize('NFKC')
     .toLowerCase()

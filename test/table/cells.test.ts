@@ -129,6 +129,10 @@ describe('a code for missing', () => {
     expect([columnOf(result, 'x')[0], warning(result, 'wild-values')]).toEqual([value, undefined]);
   });
 
+  it('is missing where most rows hold it', async () => {
+    expect(columnOf(await read(withX((row, random) => (row % 3 ? 999 : pressure(random)))), 'x')[1]).toBeNaN();
+  });
+
   it('is real once the range holds it', async () => {
     const table = withX((row, random) => (row % 8 ? pressure(random) : 0));
     expect(columnOf(await read(table, { columns: { x: { range: [0, 300] } } }), 'x')[0]).toBe(0);
@@ -184,7 +188,7 @@ describe('a box', () => {
 
 describe('numerals that are no numbers', () => {
   it('are codes where they have leading zeros', async () => {
-    const result = await read(withX(cycle(['042', '0042', '4019', '42731'])));
+    const result = await read(withX(cycle(['042', ' 0042', '4019', '42731'])));
     expect(fieldOf(result, 'x').levels).toEqual(['0042', '042', '4019', '42731']);
     const { rows, values } = await patientsFor(result, csvOf(withX(cycle(['042', '0042', '42']), 3)));
     expect([values[0][3], values[1][3], rows[2].faults.length]).toEqual([1, 0, 1]);
@@ -204,9 +208,12 @@ describe('numerals that are no numbers', () => {
   });
 
   it('are lists of ticked boxes, of which a blank has none', async () => {
-    const result = await read(withX(cycle(['1', '2', '3', '1,3', '2,3', ''])));
+    const table = withX(cycle(['1', '2', '3', '1,3', '2,3', '']));
+    const result = await read(table);
     expect(fieldOf(result, 'x').levels).toEqual(['1', '1,3', '2', '2,3', '3', 'None']);
     expect((await patientsFor(result, csvOf(withX(() => '1,3', 1)))).values[0][3]).toBe(1);
+    expect(warning(result, 'list-column').message).toContain('"kind" to "number"');
+    expect(columnOf(await read(table, { columns: { x: { kind: 'number' } } }), 'x')[3]).toBe(1.3);
   });
 
   it.each([[['1', '1,1', '1,3', '3']], [['1', '1,5', '2', '2,5', '5']]])('are not the decimals %j', async (values) => {

@@ -1,11 +1,11 @@
 import type { CategoryField } from '../../core/cohort.ts';
 import { InputError } from '../../core/errors.ts';
 import { counted, quoted } from '../../text/messages.ts';
-import { flagValue, isDoubtfulCode, isFlag } from '../words.ts';
+import { flagValue, isDoubtfulCode, isFlag, isNoneWord } from '../words.ts';
 import { allLevels, type Exclusion, levelsExclusion } from './kinds.ts';
 import type { Predictor } from './predictor.ts';
 import { type Level, levelsOf, namedLevels, type Profile } from './profile.ts';
-import { fieldBase, readLeniently, type TrainingColumn } from './read-by-field.ts';
+import { fieldBase, noticeOn, readLeniently, type TrainingColumn } from './read-by-field.ts';
 
 const MIN_BOX_ROWS = 5;
 /** With fewer blanks, a column of one word such as "UK" is a constant with gaps. */
@@ -31,16 +31,10 @@ export function readGivenLevels(source: TrainingColumn, given: (string | number)
   return { ...readLevels(source, labels), hasGivenLevels: true };
 }
 
-function countBlanks({ column, settings }: TrainingColumn): number {
-  if (settings.missing?.includes('')) return 0;
-  const isBlank = column.words.map((word) => word.trim() === '');
-  return column.codes.reduce((count, code) => (isBlank[code] ? count + 1 : count), 0);
-}
-
 /** Whether the column is a box that is ticked or left blank, where few people, if any, trouble to write "no". */
 function isBox(levels: Level[], blanks: number, rows: number): boolean {
   const ticked = levels[levels.length - 1];
-  if (!ticked || ticked.count < MIN_BOX_ROWS || blanks < MIN_BOX_ROWS) return false;
+  if (!ticked || ticked.count < MIN_BOX_ROWS) return false;
   if (levels.length === 1) {
     const answer = TICKS.includes(ticked.key) ? 1 : flagValue(ticked.key);
     // A test with one result and many blanks was not done for most patients, which is no answer to it.
@@ -56,28 +50,33 @@ function isBox(levels: Level[], blanks: number, rows: number): boolean {
 
 /** The column as a flag whose blank is no, if it is a box. */
 export function readBox(source: TrainingColumn, profile: Profile): Predictor | undefined {
-  if (profile.numbers.length + profile.texts.length > MIN_BOX_ROWS) return undefined;
+  const blanks = profile.blankCount;
+  if (blanks < MIN_BOX_ROWS) return undefined;
   const levels = allLevels(profile);
-  const blanks = levels.length <= 2 ? countBlanks(source) : 0;
   if (!isBox(levels, blanks, source.lines.length)) return undefined;
   const { key, label } = levels[levels.length - 1];
   const labels =
     levels.length === 2 ? [levels[0].label, label] : key === '1' && label !== '1' ? ['No', label] : ['0', '1'];
   const tick: [string, number][] = flagValue(key) === 1 ? [] : [[label, 1]];
   const box = readLevels(source, labels, [['', 0], ...tick]);
-  const { name } = source.column;
-  box.notices.push({
-    code: 'blank-as-no',
-    message: `${quoted([name])} is ticked or blank, so its ${counted(blanks, 'blank')} were read as no. If they mean "not known", list "" in the column's "missing" setting.`,
-    columns: [name],
-  });
-  return box;
+  const finding = `ticks and ${counted(blanks, 'blank')}, which were read as no. If they mean "not known", list "" in the column's "missing" setting.`;
+  return { ...box, notices: [...box.notices, noticeOn(source, 'blank-as-no', finding)] };
 }
 
 /** A column of 0 and 1, whose stray texts must not become further levels. */
 export function readNumberedFlag(source: TrainingColumn, { numbers }: Profile): Predictor {
   const labels = levelsOf(numbers).map(({ label }) => label);
   return readLevels(source, labels);
+}
+
+/** A list of the boxes that were ticked is blank where none was. */
+function readLists(source: TrainingColumn, { blankCount, texts }: Profile, labels: string[]): Predictor {
+  const blankIsLevel = blankCount > 0 && !texts.some(({ key }) => isNoneWord(key));
+  const lists = blankIsLevel
+    ? readLevels(source, [...labels, NOTHING_LISTED], [['', labels.length]])
+    : readLevels(source, labels);
+  const finding = `lists such as 1,3, so each was read as a level. If they are decimals, set the column's "kind" to "number".`;
+  return { ...lists, notices: [...lists.notices, noticeOn(source, 'list-column', finding)] };
 }
 
 export function readCategoryColumn(source: TrainingColumn, profile: Profile): Predictor | Exclusion {
@@ -88,8 +87,5 @@ export function readCategoryColumn(source: TrainingColumn, profile: Profile): Pr
   const exclusion = levelsExclusion(levels, profile);
   if (exclusion) return exclusion;
   const labels = levels.map(({ label }) => label);
-  const hasNone = levels.some(({ key }) => key === 'none');
-  if (!source.column.style.holdsLists || hasNone || countBlanks(source) === 0) return readLevels(source, labels);
-  // A list of the boxes that were ticked is blank where none was.
-  return readLevels(source, [...labels, NOTHING_LISTED], [['', labels.length]]);
+  return source.column.style.holdsLists ? readLists(source, profile, labels) : readLevels(source, labels);
 }

@@ -90,7 +90,7 @@ export function findMissingCodes(sorted: Float64Array): number[] {
     ...spikesAmong(low, sorted, rest),
     ...negativeCodes(low, sorted, rest),
   ];
-  const others = stock.length > 0 ? without(sorted, stock) : sorted;
+  const others = without(sorted, stock);
   const codes = [...stock, ...loneSpikes(others), ...(isZeroACode(others) ? [0] : [])];
   return [...new Set(codes)].sort((a, b) => a - b);
 }

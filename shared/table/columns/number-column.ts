@@ -1,71 +1,21 @@
 import type { NumberField } from '../../core/cohort.ts';
-import { firstAtLeast, quantile } from '../../core/numbers.ts';
 import type { Notice } from '../../results/summary.ts';
-import { counted, listed, onLines, quoted } from '../../text/messages.ts';
+import { counted, listed, onLines } from '../../text/messages.ts';
 import { readLimit } from '../qualifiers.ts';
-import { describeRange, HIDDEN_AGES } from '../values.ts';
-import { isNoneWord } from '../words.ts';
+import { describeRange } from '../values.ts';
 import type { Exclusion } from './kinds.ts';
+import { hiddenAges, noneAsZero } from './meanings.ts';
 import { findMissingCodes } from './missing-codes.ts';
-import { nameWords } from './names.ts';
 import type { Predictor } from './predictor.ts';
 import { MAX_LISTED_NUMBERS, type Profile, totalCount } from './profile.ts';
 import { rangesOf, tameRange } from './ranges.ts';
-import { fieldBase, readByField, readLeniently, type TrainingColumn } from './read-by-field.ts';
-import { countWithin, sortedValues, staysFarFromZero } from './sorted.ts';
+import { fieldBase, noticeOn, readByField, readLeniently, type TrainingColumn } from './read-by-field.ts';
+import { countWithin, sortedValues } from './sorted.ts';
 
 /** The numbers in a column that stand for "not known", and a notice that says so. */
 export interface FoundCodes {
   missingCodes: number[];
   notice: Notice;
-}
-
-/** A meaning that a column's values show some of its cells to have. */
-interface Meaning {
-  field: Pick<NumberField, 'readAs' | 'oldestAge'>;
-  code: string;
-  finding: string;
-}
-
-const OLDEST_SHOWN = { low: 75, high: 110 };
-const FIRST_HIDDEN_AGE = 90;
-
-function noticeOn({ column }: TrainingColumn, code: string, finding: string): Notice {
-  return { code, message: `${quoted([column.name])} has ${finding}`, columns: [column.name] };
-}
-
-/** "None" is 0 in an amount that has no other zeros and could have some. It is also how Python writes a gap. */
-function noneAsZero({ column }: TrainingColumn, { texts }: Profile, sorted: Float64Array): Meaning | undefined {
-  const nones = texts.filter(({ key }) => isNoneWord(key));
-  if (nones.length === 0 || !(sorted[0] > 0) || /\bage\b/.test(nameWords(column.name))) return undefined;
-  const isAmount = sorted.every(Number.isInteger) || nones.some(({ label }) => label !== 'None');
-  const isUsual = totalCount(nones) > sorted.length;
-  if (!isAmount || (staysFarFromZero(sorted) && !isUsual)) return undefined;
-  return {
-    field: {
-      readAs: [
-        ['none', 0],
-        ['nil', 0],
-      ],
-    },
-    code: 'none-as-zero',
-    finding: `${quoted(nones.map(({ label }) => label))} in ${counted(totalCount(nones), 'row')} and no zeros, so that was read as 0. If it means "not known", list it in the column's "missing" setting.`,
-  };
-}
-
-function hiddenAges(sorted: Float64Array): Meaning | undefined {
-  const count = countWithin(sorted, HIDDEN_AGES.low, HIDDEN_AGES.high);
-  const shown = sorted.subarray(0, firstAtLeast(sorted, HIDDEN_AGES.low));
-  const oldest = shown[shown.length - 1];
-  if (count < 2 || count > shown.length || !(oldest >= OLDEST_SHOWN.low && oldest <= OLDEST_SHOWN.high))
-    return undefined;
-  if (quantile(shown, 0.75) < oldest / 2) return undefined;
-  const oldestAge = Math.max(FIRST_HIDDEN_AGE, Math.floor(oldest) + 1);
-  return {
-    field: { oldestAge },
-    code: 'hidden-ages',
-    finding: `${counted(count, 'value')} near 300, which some databases write for an age over 89. They were read as ${oldestAge}, so that these patients stay the oldest. If they are real, set the column's "range".`,
-  };
 }
 
 function readNumbers(source: TrainingColumn, profile: Profile, field: NumberField): Omit<Predictor, 'field'> {
@@ -125,7 +75,8 @@ export function readNumberColumn(source: TrainingColumn, profile: Profile): Pred
   const limits = atLimits
     .map(({ label }) => readLimit(label, column.style))
     .filter((limit) => countWithin(sorted, limit) > 0);
-  const stated = [...limits, ...(open.readAs ? [0] : []), open.oldestAge ?? sorted[sorted.length >> 1]];
+  // What a cell says in words is neither a code nor a slip.
+  const stated = [...limits, open.readAs?.[0][1], open.oldestAge].filter((value) => value !== undefined);
   const codes = range ? [] : findMissingCodes(sorted).filter((code) => !stated.includes(code));
   if (codes.length > 0) return codesFound(source, values, codes);
   if (atLimits.length > 0) {

@@ -1,7 +1,7 @@
 import type { ColumnSettings } from '../settings.ts';
 import { type Cell, codeKey, levelKey, missingKeys } from '../values.ts';
 import { cleanText, flagValue, isFlag, isMissingWord, isNoAnswer } from '../words.ts';
-import { cellAt, NUMBER, type RawColumn, UNLISTED } from './raw-column.ts';
+import { cellAt, isSmallNumber, NUMBER, type RawColumn, SMALL_NUMBERS, UNLISTED } from './raw-column.ts';
 
 export interface Level {
   key: string;
@@ -14,6 +14,8 @@ export interface Level {
 export interface Profile {
   numberCount: number;
   textCount: number;
+  /** The empty cells, unless the settings say that those are missing. */
+  blankCount: number;
   /** Distinct numbers, up to one more than `MAX_LISTED_NUMBERS`, or than `MAX_LEVELS` in a category. */
   numbers: Level[];
   texts: Level[];
@@ -47,16 +49,20 @@ export function profileColumn(column: RawColumn, settings: ColumnSettings = {}):
   const missingNumbers = [...missing].filter(Boolean).map(Number);
   const wordCounts = new Int32Array(words.length);
   const numberCounts = new Map<Cell, number>();
+  const smallCounts = new Int32Array(SMALL_NUMBERS);
   let [numberCount, unlisted] = [0, 0];
   for (let row = 0; row < codes.length; row++) {
     if (codes[row] === UNLISTED) unlisted++;
     else if (codes[row] !== NUMBER) wordCounts[codes[row]]++;
     else if (missingNumbers.length === 0 || !missingNumbers.includes(numbers[row])) {
       numberCount++;
-      if (numberCounts.size > maxNumbers) continue;
       const number = isCategory ? cellAt(column, row) : numbers[row];
-      numberCounts.set(number, (numberCounts.get(number) ?? 0) + 1);
+      if (typeof number === 'number' && isSmallNumber(number)) smallCounts[number]++;
+      else if (numberCounts.size <= maxNumbers) numberCounts.set(number, (numberCounts.get(number) ?? 0) + 1);
     }
+  }
+  for (const [number, count] of smallCounts.entries()) {
+    if (count > 0 && numberCounts.size <= maxNumbers) numberCounts.set(number, count);
   }
   const spellings = words
     .map((word, code) => ({ key: levelKey(word), label: cleanText(word), count: wordCounts[code] }))
@@ -68,6 +74,7 @@ export function profileColumn(column: RawColumn, settings: ColumnSettings = {}):
   return {
     numberCount,
     textCount: totalCount(texts) + unlisted,
+    blankCount: missing.has('') ? 0 : totalCount(spellings.filter(({ key }) => key === '')),
     numbers: [...numberCounts].map(([value, count]) => ({ key: String(value), label: String(value), count })),
     texts,
     overflows: unlisted > 0,

@@ -43,13 +43,29 @@ export function cellAt({ codes, numbers, words, zeros }: RawColumn, row: number)
   return codes[row] === UNLISTED ? '(other text)' : words[codes[row]];
 }
 
-/** Calls `read` for each number, and once for each spelling. */
+/** Flags, scores and ages are whole numbers below this, and are worth a table of their own. */
+export const SMALL_NUMBERS = 256;
+
+export function isSmallNumber(value: number): boolean {
+  return (value & (SMALL_NUMBERS - 1)) === value;
+}
+
+/** Reads every cell, calling `read` only once for each spelling and each small number. */
 export function mapCells(column: RawColumn, read: (cell: Cell) => number): Float64Array {
-  const { codes, words } = column;
+  const { codes, numbers, words, zeros } = column;
   const ofWord = words.map(read);
+  const ofSmall = new Float64Array(SMALL_NUMBERS);
+  const isKnown = new Uint8Array(SMALL_NUMBERS);
   const values = new Float64Array(codes.length);
   for (let row = 0; row < codes.length; row++) {
-    values[row] = codes[row] < UNLISTED ? ofWord[codes[row]] : read(cellAt(column, row));
+    const number = numbers[row];
+    if (codes[row] < UNLISTED) values[row] = ofWord[codes[row]];
+    else if (codes[row] === UNLISTED || zeros?.[row] || !isSmallNumber(number)) values[row] = read(cellAt(column, row));
+    else {
+      if (!isKnown[number]) ofSmall[number] = read(number);
+      isKnown[number] = 1;
+      values[row] = ofSmall[number];
+    }
   }
   return values;
 }
@@ -70,14 +86,18 @@ export function joined<Whole extends Values>(parts: Whole[], whole: Whole): Whol
   return whole;
 }
 
-const DIGIT_ZERO = '0'.charCodeAt(0);
+const [DIGIT_ZERO, SPACE] = [...'0 '].map((character) => character.charCodeAt(0));
 
-function hasLeadingZero(text: string): boolean {
-  return text.length > 1 && text.charCodeAt(0) === DIGIT_ZERO && text.charCodeAt(1) >= DIGIT_ZERO;
+/** The quick test, which rules out nearly every cell. */
+function mayHaveLeadingZero(text: string): boolean {
+  if (text.length < 2) return false;
+  const first = text.charCodeAt(0);
+  return first === DIGIT_ZERO ? text.charCodeAt(1) >= DIGIT_ZERO : first <= SPACE;
 }
 
 /** Gathers one column from batches of rows. */
 export function collectColumn({ name, index, style, pair, holdsDates }: ColumnPlan): ColumnCollector {
+  const { decimal, holdsLists } = style;
   const codeParts: Uint16Array[] = [];
   const numberParts: Float64Array[] = [];
   const dateParts: Float64Array[] = [];
@@ -92,11 +112,12 @@ export function collectColumn({ name, index, style, pair, holdsDates }: ColumnPl
     for (let row = 0; row < rows.length; row++) {
       const cell = rows[row].cells[index] ?? '';
       const text = pair ? partOfPair(cell, pair.part) : cell;
-      if (hasLeadingZero(text)) {
+      const padding = mayHaveLeadingZero(text) ? leadingZeros(text) : 0;
+      if (padding > 0) {
         zeros ??= new Uint8Array(rows.length);
-        zeros[row] = leadingZeros(text);
+        zeros[row] = padding;
       }
-      numbers[row] = style.holdsLists ? Number.NaN : readPlainNumeral(text, style.decimal);
+      numbers[row] = holdsLists ? Number.NaN : readPlainNumeral(text, decimal);
       if (!Number.isNaN(numbers[row])) continue;
       const code = codeOfWord.get(text);
       if (code !== undefined) {
@@ -114,7 +135,7 @@ export function collectColumn({ name, index, style, pair, holdsDates }: ColumnPl
   }
 
   function readUnusualNumber(text: string): number {
-    if (style.holdsLists || LONG_CODE.test(text)) return Number.NaN;
+    if (holdsLists || LONG_CODE.test(text)) return Number.NaN;
     const number = readNumeral(text, style);
     return Number.isNaN(number) && style.isMeasured ? readFlagged(text, style) : number;
   }

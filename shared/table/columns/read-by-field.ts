@@ -66,3 +66,8 @@ export function fieldBase({ column, settings }: TrainingColumn): Omit<Field, 'ki
     ...(missing?.length && { missingCodes: missing.map(String) }),
   };
 }
+
+/** A notice that reads on from: "NAME" has. */
+export function noticeOn({ column }: TrainingColumn, code: string, finding: string): Notice {
+  return { code, message: `${quoted([column.name])} has ${finding}`, columns: [column.name] };
+}

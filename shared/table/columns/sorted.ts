@@ -53,6 +53,7 @@ export function staysFarFromZero(sorted: Float64Array): boolean {
 
 /** The values without any copy of the given ones. */
 export function without(sorted: Float64Array, unwanted: number[]): Float64Array {
+  if (unwanted.length === 0) return sorted;
   const rest = sorted.slice();
   let length = rest.length;
   for (const value of unwanted) {

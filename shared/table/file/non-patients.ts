@@ -10,6 +10,7 @@ const MAX_ROWS_UNDER_HEADER = 4;
 export const MAX_ROWS_AT_FOOT = 20;
 /** So many rows show a column's levels, and that a lone word is no slip in a first patient. */
 const MIN_ROWS_TO_JUDGE = 20;
+const MAX_UNIT_LENGTH = 14;
 const TOTAL = /^(?:(?:grand )?totals?|sum|mean|average|median):?$/;
 /** Alone, these could be a patient's name or value. */
 const STATISTIC = /^(?:min(?:imum)?|max(?:imum)?|sd|std?(?:\.? ?dev)?|standard deviation|count|n):?$/;
@@ -52,11 +53,9 @@ export function rowsAbovePatients(rows: Row[]): Row[] {
 
 /** One row that names the units of some columns is a part of the header, and needs no notice. */
 export function labelRowNotices(rows: Row[]): Notice[] {
-  if (
-    rows.length === 0 ||
-    (rows.length === 1 && !rows[0].cells.every(isFilled) && rows[0].cells.every((cell) => cell.length < 12))
-  )
-    return [];
+  const holdsUnits = ({ cells }: Row): boolean =>
+    !cells.every(isFilled) && cells.every((cell) => cell.length <= MAX_UNIT_LENGTH);
+  if (rows.length <= 1 && rows.every(holdsUnits)) return [];
   const message = `Labels or types under the header are no patients, and were left out (${onLines(rows.map((row) => row.line))}).`;
   return [{ code: 'label-rows', message }];
 }

@@ -22,6 +22,7 @@ const MIN_SHARE_ALIKE = 0.9;
 const TEXTS_TO_TRY = 20;
 /** Pressures and percentages are numbers, however few of them differ. */
 const MIN_EVIDENT_VALUES = 3;
+const MAX_LIST_ITEMS = 20;
 const LIST = /^\s*\d\d?(?:\s*[,;|]\s*\d\d?)+\s*$/;
 
 /** A column's different cells, as numerals and as other texts. Words for missing are in neither. */
@@ -66,24 +67,22 @@ function commonUnit({ numerals, texts }: Spellings): string | undefined {
   return areVariedAndAlike(others, (text) => isMeasurement(text, unit), minVaried) ? unit : undefined;
 }
 
-/** Unlike decimals, lists never repeat an item, run upwards, and are made of items that also come alone. */
+/** Unlike decimals, lists never repeat an item, mostly run upwards, and are made of items that also come alone. */
 function holdsLists({ numerals, texts }: Spellings): boolean {
-  if (
-    numerals.some((cell) => cell.includes('.')) ||
-    !(numerals.some((cell) => cell.includes(',')) || LIST.test(texts[0] ?? ''))
-  ) {
-    return false;
-  }
   const cells = [...numerals, ...texts];
+  if (numerals.some((cell) => cell.includes('.')) || !cells.some((cell) => LIST.test(cell))) return false;
   const lists = cells.filter((cell) => LIST.test(cell)).map((cell) => cell.split(/[,;|]/).map(Number));
   const alone = new Set(cells.filter((cell) => /^\s*\d\d?\s*$/.test(cell)).map(Number));
   if (lists.length + alone.size < MIN_SHARE_ALIKE * cells.length) return false;
   if (lists.some((items) => new Set(items).size < items.length)) return false;
   if (texts.some((text) => LIST.test(text))) return true;
-  const runUpwards = lists.every(([first, second]) => first > 0 && first < second);
   const areHalves = lists.every(([, second]) => second % 25 === 0 || second === 5);
+  const runUpwards = lists.every(([first, second]) => first < second);
   const items = [...new Set(lists.flat())];
-  return runUpwards && !areHalves && items.filter((item) => alone.has(item)).length >= 0.75 * items.length;
+  const shareAlone = items.filter((item) => alone.has(item)).length / items.length;
+  // One odd cell in a long scale is a decimal.
+  const isScale = alone.size > (lists.length > 1 ? MAX_LIST_ITEMS : MAX_LIST_ITEMS / 4);
+  return !areHalves && !isScale && shareAlone >= (runUpwards ? 0.75 : 1);
 }
 
 function commonerMark(marks: (DecimalMark | undefined)[]): DecimalMark | undefined {
@@ -91,21 +90,21 @@ function commonerMark(marks: (DecimalMark | undefined)[]): DecimalMark | undefin
   return lead > 0 ? '.' : lead < 0 ? ',' : undefined;
 }
 
-function styleOf(spellings: Spellings, cells: string[], isFormat1 = false): ColumnStyle {
+function styleOf(spellings: Spellings, isFormat1 = false): ColumnStyle {
   const { numerals, texts } = spellings;
   if (!isFormat1 && holdsLists(spellings)) return { holdsLists: true };
   const arePairs = areVariedAndAlike(texts, splitPair) || areVariedAndAlike(texts, isPressure, MIN_EVIDENT_VALUES);
   if (arePairs && numerals.length < texts.length) return { pairs: texts };
   const unit = commonUnit(spellings);
-  const markOf = new Map([
-    ...numerals.map((cell) => [cell, provenDecimal(cell)] as const),
-    ...texts.map((cell) => [cell, provenDecimal(unqualified(cell), unit)] as const),
-  ]);
+  const marks = [
+    ...numerals.map((cell) => provenDecimal(cell)),
+    ...texts.map((cell) => provenDecimal(unqualified(cell), unit)),
+  ];
   const measurements =
     numerals.length + texts.slice(0, 5 * TEXTS_TO_TRY).filter((text) => isMeasurement(text, unit)).length;
   return {
     unit,
-    decimal: commonerMark(cells.map((cell) => markOf.get(cell))),
+    decimal: commonerMark(marks),
     isMeasured: numerals.length > 0 && measurements >= MIN_MEASURED_VALUES,
   };
 }
@@ -114,7 +113,7 @@ function styleOf(spellings: Spellings, cells: string[], isFormat1 = false): Colu
 export function findStyles(rows: Row[], width: number, usual?: DecimalMark, isFormat1?: boolean): ColumnStyle[] {
   const columns = Array.from({ length: width }, (_, column) => rows.map((row) => row.cells[column] ?? ''));
   const spellings = columns.map(spellingsOf);
-  const styles = spellings.map((some, column) => styleOf(some, columns[column], isFormat1));
+  const styles = spellings.map((some) => styleOf(some, isFormat1));
   const fileMark = commonerMark(styles.map((style) => style.decimal)) ?? usual;
   const hasStockCodes = spellings.some((some) => some.hasStockCodes);
   return styles.map((style) => ({ ...style, decimal: style.decimal ?? fileMark, hasStockCodes }));
@@ -124,7 +123,7 @@ export function findStyles(rows: Row[], width: number, usual?: DecimalMark, isFo
 export function lateStyle(style: ColumnStyle, texts: string[]): ColumnStyle | undefined {
   if (style.unit || style.pairs || style.holdsLists || texts.length < MIN_MEASURED_VALUES) return undefined;
   const sample = texts.slice(0, 10 * TEXTS_TO_TRY);
-  const { unit, pairs, decimal = style.decimal } = styleOf(spellingsOf(sample), sample);
+  const { unit, pairs, decimal = style.decimal } = styleOf(spellingsOf(sample));
   const isFlagged = unit !== undefined && sample.every((text) => !unitBeside(text) || isMeasurement(text));
   return (unit && !isFlagged) || pairs ? { ...style, unit, pairs, decimal } : undefined;
 }
