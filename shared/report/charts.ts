@@ -1,4 +1,4 @@
-import { type Format, shortPercent } from '../text/figures.ts';
+import { shortPercent } from '../text/figures.ts';
 import { type Axis, longest, type Scale, scaleOf, ticksOf } from './axes.ts';
 import { type Content, type Html, html, note } from './page.ts';
 import { inkClass } from './style.ts';
@@ -37,7 +37,6 @@ export const SHARES: Omit<Axis, 'label'> = { domain: [0, 1], format: shortPercen
 const DASHES = ['none', '6 3', '2 2', '8 3 2 3'];
 /** How many digits fit across a chart on the narrowest screen, and across a small one. */
 const [ROOM, SMALL_ROOM] = [36, 30];
-const MAX_BARS_KEPT_TOGETHER = 14;
 
 function pen({ look, colour }: Series, place: number): Html {
   const isReference = look === 'reference';
@@ -107,31 +106,6 @@ export function lineChart(chart: LineChart): Html {
 ${series.map((one, place) => draw(one, place, x, y)).reverse()}</svg>
 <div class="x-ticks">${xTicks.map(({ at, text }) => html`<span style="left:${at}%">${text}</span>`)}</div>
 <div class="x-title">${chart.x.label}</div></div>${legend(series)}${chart.note && note(chart.note)}</figure>`;
-}
-
-export interface BarChart {
-  title: string;
-  note?: Content;
-  /** Values are 0 or more. `colour` is a place in the palette. */
-  bars: { label: string; value: number; colour?: number }[];
-  format: Format;
-  /** The value that fills the track. Default: the largest. */
-  full?: number;
-}
-
-/** Rows of a label, a drawing and a figure. They are text, so long labels wrap and a screen reader gets the figures. */
-export function rowChart(chart: { title: string; note?: Content }, look: string, rows: Content[]): Html {
-  const mayBreak = rows.length > MAX_BARS_KEPT_TOGETHER;
-  return html`<figure${mayBreak && html` class="long"`}><figcaption>${chart.title}</figcaption><div class="${look}">${rows}</div>${chart.note && note(chart.note)}</figure>`;
-}
-
-export function barChart({ bars, format, ...chart }: BarChart): Html {
-  const full = (chart.full ?? Math.max(...bars.map((bar) => bar.value))) || 1;
-  const rows = bars.map(
-    ({ label, value, colour = 0 }) =>
-      html`<div>${label}</div><div class="track"><span class="${inkClass(colour)}" style="width:${((100 * value) / full).toFixed(1)}%"></span></div><div>${format(value)}</div>\n`,
-  );
-  return rowChart(chart, 'bars', rows);
 }
 
 /** A straight reference line between two points. */

@@ -1,7 +1,7 @@
 import { scaleLinear, scaleLog } from 'd3-scale';
 import type { Estimate } from '../results/summary.ts';
 import { decimals } from '../text/figures.ts';
-import { rowChart } from './charts.ts';
+import { rowChart } from './bar-chart.ts';
 import { type Content, type Html, html } from './page.ts';
 import { inkClass } from './style.ts';
 import { estimateCell } from './tables.ts';
@@ -33,12 +33,13 @@ export function forestPlot({ rows, line, isRatio, ...chart }: ForestPlot): Html 
     ? scaleLog([Math.max(low, 1 / MAX_RATIO), Math.min(high, MAX_RATIO)], [3, 97])
     : scaleLinear([low, high], [3, 97]);
   const at = (value: number): string => `${scale.clamp(true)(value).toFixed(1)}%`;
-  const drawn = rows.map(
-    ({ label, estimate, isSummary }) => html`<div>${isSummary ? html`<b>${label}</b>` : label}</div>
-<svg aria-hidden="true"><line class="grey" stroke="currentColor" x1="${at(line)}" x2="${at(line)}" y2="100%"/>
+  const drawn = rows.map(({ label, estimate, isSummary }) => ({
+    label,
+    isStrong: isSummary,
+    drawing: html`<svg aria-hidden="true"><line class="grey" stroke="currentColor" x1="${at(line)}" x2="${at(line)}" y2="100%"/>
 <g class="${inkClass(isSummary ? 1 : 0)}" stroke="currentColor"><line x1="${at(estimate.low)}" x2="${at(estimate.high)}" y1="50%" y2="50%" stroke-width="${isSummary ? 4 : 1.5}"/>
-<circle cx="${at(estimate.value)}" cy="50%" r="${isSummary ? 4.5 : 3}" fill="currentColor"/></g></svg>
-<div>${estimateCell(estimate, decimals(2))}</div>\n`,
-  );
+<circle cx="${at(estimate.value)}" cy="50%" r="${isSummary ? 4.5 : 3}" fill="currentColor"/></g></svg>`,
+    figure: estimateCell(estimate, decimals(2)),
+  }));
   return rowChart(chart, 'bars forest', drawn);
 }

@@ -85,6 +85,8 @@ figcaption, caption { font-weight: 600; text-align: left; }
 .track { height: 0.75rem; background: var(--wash); }
 .track span { display: block; height: 100%; background: currentColor; }
 .forest { grid-template-columns: fit-content(30%) 1fr auto; row-gap: 0; }
+.bars.stacked { grid-template-columns: 1fr auto; row-gap: 0; }
+.stacked > :nth-child(3n + 1) { grid-column: 1 / -1; break-after: avoid; }
 .forest svg { display: block; align-self: stretch; width: 100%; height: 100%; min-height: 1.5rem; contain: size; overflow: visible; }`;
 
 const TABLES = `

@@ -172,7 +172,7 @@ describe('validate', () => {
   test('says so where no new patient is left', async () => {
     const { status, stdout } = await strokecast(['validate', join(folder, 'first.csv'), '--store', store]);
     expect(status).toBe(0);
-    expect(stdout).toMatch(/600 of 600 rows match .* Too few other patients are left/);
+    expect(stdout).toMatch(/600 of 600 rows match .* too few other patients are left/);
   });
 
   test('checks overlap for a model file only where its store is named', async () => {

@@ -1,6 +1,7 @@
 import type { Effect } from '../../evaluate/effects.ts';
 import { decimals, finePercent, shortPercent } from '../../text/figures.ts';
-import { barChart, lineChart } from '../charts.ts';
+import { barChart } from '../bar-chart.ts';
+import { lineChart } from '../charts.ts';
 import type { Figures } from '../figures.ts';
 import { withUnit } from '../format.ts';
 import { type Content, columns, firstAndRest, type Html, html, note, type Section } from '../page.ts';

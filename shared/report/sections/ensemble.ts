@@ -1,7 +1,8 @@
 import type { EnsembleFigures } from '../../evaluate/ensemble.ts';
 import type { Selection } from '../../results/held-out.ts';
 import { decimals, signed, withInterval } from '../../text/figures.ts';
-import { barChart, lineChart, type Series } from '../charts.ts';
+import { barChart } from '../bar-chart.ts';
+import { lineChart, type Series } from '../charts.ts';
 import type { TrainingFigures } from '../figures.ts';
 import { methodName } from '../format.ts';
 import { type Content, columns, firstAndRest, type Html, html, note, type Section } from '../page.ts';

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { barChart, rocChart } from '../../report/charts.ts';
+import { barChart } from '../../report/bar-chart.ts';
+import { rocChart } from '../../report/charts.ts';
 import { METRICS } from '../../report/metrics.ts';
 import { type Content, columns, html, note, renderPage, type Section } from '../../report/page.ts';
 import { estimateCell, table } from '../../report/tables.ts';

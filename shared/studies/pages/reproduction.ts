@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { barChart, lineChart, rocChart } from '../../report/charts.ts';
+import { barChart } from '../../report/bar-chart.ts';
+import { lineChart, rocChart } from '../../report/charts.ts';
 import { type Content, columns, folded, html, note, renderPage, type Section } from '../../report/page.ts';
 import { confusionTable, explained, type Row, table } from '../../report/tables.ts';
 import { decimals, finePercent } from '../../text/figures.ts';
