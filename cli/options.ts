@@ -10,12 +10,12 @@ export function lazy(load: () => Promise<{ run(...parameters: never[]): Promise<
   };
 }
 
-export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
-    if (!/^\d+$/.test(text) || Number(text) < least) {
-      throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
+    if (!/^\d+$/.test(text) || Number(text) < min) {
+      throw new InvalidArgumentError(`Give a whole number, ${min} or more.`);
     }
-    if (Number(text) > most) throw new InvalidArgumentError(`Give at most ${most}.`);
+    if (Number(text) > max) throw new InvalidArgumentError(`Give at most ${max}.`);
     return Number(text);
   };
 }

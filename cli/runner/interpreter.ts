@@ -15,7 +15,7 @@ interface Machine {
   States: Record<string, { Type: string; TimeoutSeconds?: number; MaxConcurrency?: number; ItemProcessor?: Machine }>;
 }
 
-const STATE_LIMIT_BYTES = 256 * 1024;
+const MAX_STATE_BYTES = 256 * 1024;
 /** The longest that a timer can wait. A laptop may be slow, or asleep, and has no Lambda's limit. */
 const NO_TIMEOUT_SECONDS = 2_000_000;
 /** There is no busy service here to make room for. */
@@ -38,7 +38,7 @@ function statesOf({ States }: Machine): [string, Machine['States'][string]][] {
 /** As Step Functions would pass it on. The interpreter neither serialises a result nor checks its size. */
 function asState(result: unknown): unknown {
   const json = JSON.stringify(result ?? null);
-  if (Buffer.byteLength(json) <= STATE_LIMIT_BYTES) return JSON.parse(json);
+  if (Buffer.byteLength(json) <= MAX_STATE_BYTES) return JSON.parse(json);
   throw Object.assign(new Error("A stage's result is too large for the workflow's state."), { isRetryable: false });
 }
 

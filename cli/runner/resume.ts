@@ -31,7 +31,8 @@ export async function inheritWork(store: Store, runId: string, accepted: Accepte
   for (const { id, cause } of stopped) {
     if (!cause) continue;
     await failRun(store, id, cause);
-    resumed ||= String(await store.read(recipeKey(id))) === recipe && (await move(store, id, keys.work(runId)));
+    const isSameRecipe = String(await store.read(recipeKey(id))) === recipe;
+    if (isSameRecipe && !resumed) resumed = await move(store, id, keys.work(runId));
   }
   // Preprocess writes it again, with this run's time, by which the registry orders runs.
   if (resumed) await rm(store.locate(keys.work(runId) + handovers.input), { force: true });
@@ -40,7 +41,8 @@ export async function inheritWork(store: Store, runId: string, accepted: Accepte
   // Moved before it is removed, so that no other run can take over half of it.
   for (const run of stopped.filter((run) => !isWorthKeeping(run, accepted.input.name))) {
     const bin = `${keys.work(runId)}${run.id}/`;
-    if (await move(store, run.id, bin)) await store.clear(bin);
+    const isMoved = await move(store, run.id, bin);
+    if (isMoved) await store.clear(bin);
   }
   return resumed;
 }

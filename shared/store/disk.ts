@@ -27,7 +27,11 @@ export function createDiskStore(location: string): Store {
     if (ownFolders.some((own) => pathOf(key).startsWith(own + sep))) return;
     let folder = root;
     for (const part of key.split('/')) {
-      if (await claim(folder)) return void ownFolders.push(folder);
+      const isOwn = await claim(folder);
+      if (isOwn) {
+        ownFolders.push(folder);
+        return;
+      }
       folder = join(folder, part);
     }
   }
@@ -108,6 +112,13 @@ function unlessAbsent<Value>(action: Promise<Value>): Promise<Value | undefined>
 
 function explain(error: NodeJS.ErrnoException, root: string): Error {
   const options = { cause: error };
+  // A recursive mkdir that a read-only disk refuses says that the folder does not exist.
+  if (error.code === 'ENOENT' && error.syscall === 'mkdir') {
+    return new InputError(
+      `The store ${root} cannot be written: no folder can be made there, as on a read-only disk. Choose a folder of your own with --store, or for a report with --out.`,
+      options,
+    );
+  }
   switch (error.code) {
     case 'ENOSPC':
     case 'EDQUOT':
@@ -120,7 +131,7 @@ function explain(error: NodeJS.ErrnoException, root: string): Error {
     case 'EPERM':
     case 'EROFS':
       return new InputError(
-        `The store ${root} cannot be used: ${error.syscall} is not permitted there (${error.code}). Choose a folder of your own, on a disk that has hard links, with --store.`,
+        `The store ${root} cannot be used: ${error.syscall} is not permitted there (${error.code}). Choose a folder of your own, on a disk that has hard links, with --store, or for a report with --out.`,
         options,
       );
     case 'ENOTDIR':

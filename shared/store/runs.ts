@@ -44,7 +44,7 @@ interface Heard {
   at: string;
 }
 
-const READS_AT_ONCE = 25;
+const MAX_READS_AT_ONCE = 25;
 const KILLED: Cause = {
   kind: 'system',
   message: 'Its process was killed, or the machine stopped. Run the same command again to resume.',
@@ -109,7 +109,7 @@ export async function listRuns(store: Store, filter: { name?: string; limit?: nu
   const ids = (await store.list('runs/')).flatMap((key) => /^runs\/([^/]+)\/status\.json$/.exec(key)?.[1] ?? []);
   const runs: RunStatus[] = [];
   while (ids.length > 0 && runs.length < limit) {
-    const newest = ids.splice(-READS_AT_ONCE).reverse();
+    const newest = ids.splice(-MAX_READS_AT_ONCE).reverse();
     for (const run of await Promise.all(newest.map((id) => readRun(store, id)))) {
       if (run && (name === undefined || run.name === name)) runs.push(run);
     }

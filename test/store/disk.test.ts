@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { checkModelName } from '../../shared/store/names.ts';
@@ -10,7 +10,7 @@ import { storeContract } from '../support/store-contract.ts';
 
 vi.mock('node:fs/promises', async (original) => {
   const real = await original();
-  return { ...real, writeFile: vi.fn(real.writeFile) };
+  return { ...real, writeFile: vi.fn(real.writeFile), mkdir: vi.fn(real.mkdir) };
 });
 
 const scratch = scratchFolders();
@@ -91,4 +91,11 @@ describe('model names', () => {
   it.each(['', '..', '.hidden', 'a/b', 'a b', '__proto__', '-x', 'a\n', 'x'.repeat(65)])('refuses %j', (name) =>
     expect(() => checkModelName(name)).toThrow(/cannot be a model's name/),
   );
+});
+
+it('names a read-only disk, of which a recursive mkdir says only ENOENT', async () => {
+  vi.mocked(mkdir).mockRejectedValueOnce(Object.assign(new Error('ENOENT'), { code: 'ENOENT', syscall: 'mkdir' }));
+  const refusal = { name: 'InputError', message: expect.stringMatching(/read-only.*--store/) };
+  const store = await openStore(scratch());
+  await expect(store.write('runs/a/status.json', '{}')).rejects.toMatchObject(refusal);
 });
