@@ -128,7 +128,7 @@ describe('a table as people save it', () => {
     }));
     const content = textOf(gridOf(whole.map(({ age, stroke, cost }) => ({ age, stroke, cost }))), ';');
     expect(await refusal(read(content))).toMatch(/"cost".*line 2.*"decimal"/);
-    expect(columnOf(await read(content, { decimal: '.', keep: ['cost'] }), 'cost')[1]).toBe(2.101);
+    expect(columnOf(await read(content, { decimal: ',' }), 'cost')[1]).toBe(2.101);
     expect(columnOf(await read(content, { decimal: '.', keep: ['cost'] }), 'cost')[1]).toBe(2101);
   });
 });

@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { counted, quoted } from '../../text/messages.ts';
 import { flagValue, isDoubtfulCode, isFlag, isNoneWord } from '../words.ts';
 import { allLevels, type Exclusion, levelsExclusion } from './kinds.ts';
-import type { Predictor } from './predictor.ts';
+import type { TypedColumn } from './predictor.ts';
 import { type Level, levelsOf, namedLevels, type Profile } from './profile.ts';
 import { fieldBase, noticeOn, readLeniently, type TrainingColumn } from './read-by-field.ts';
 
@@ -13,7 +13,7 @@ const MIN_BLANK_SHARE = 0.2;
 const TICKS = ['x', '✓', '✔', '√'];
 const NOTHING_LISTED = 'None';
 
-function readLevels(source: TrainingColumn, levels: string[], readAs?: CategoryField['readAs']): Predictor {
+function readLevels(source: TrainingColumn, levels: string[], readAs?: CategoryField['readAs']): TypedColumn {
   const field: CategoryField = { ...fieldBase(source), kind: 'category', levels, ...(readAs && { readAs }) };
   if (field.direction && levels.length !== 2) {
     throw new InputError(
@@ -26,7 +26,7 @@ function readLevels(source: TrainingColumn, levels: string[], readAs?: CategoryF
   return { field, ...readLeniently(source, field, wording) };
 }
 
-export function readGivenLevels(source: TrainingColumn, given: (string | number)[]): Predictor {
+export function readGivenLevels(source: TrainingColumn, given: (string | number)[]): TypedColumn {
   const labels = namedLevels(given).map(({ label }) => label);
   return { ...readLevels(source, labels), hasGivenLevels: true };
 }
@@ -49,7 +49,7 @@ function isBox(levels: Level[], blanks: number, rows: number): boolean {
 }
 
 /** The column as a flag whose blank is no, if it is a box. */
-export function readBox(source: TrainingColumn, profile: Profile): Predictor | undefined {
+export function readBox(source: TrainingColumn, profile: Profile): TypedColumn | undefined {
   const blanks = profile.blankCount;
   if (blanks < MIN_BOX_ROWS) return undefined;
   const levels = allLevels(profile);
@@ -64,13 +64,13 @@ export function readBox(source: TrainingColumn, profile: Profile): Predictor | u
 }
 
 /** A column of 0 and 1, whose stray texts must not become further levels. */
-export function readNumberedFlag(source: TrainingColumn, { numbers }: Profile): Predictor {
+export function readNumberedFlag(source: TrainingColumn, { numbers }: Profile): TypedColumn {
   const labels = levelsOf(numbers).map(({ label }) => label);
   return readLevels(source, labels);
 }
 
 /** A list of the boxes that were ticked is blank where none was. */
-function readLists(source: TrainingColumn, { blankCount, texts }: Profile, labels: string[]): Predictor {
+function readLists(source: TrainingColumn, { blankCount, texts }: Profile, labels: string[]): TypedColumn {
   const blankIsLevel = blankCount > 0 && !texts.some(({ key }) => isNoneWord(key));
   const lists = blankIsLevel
     ? readLevels(source, [...labels, NOTHING_LISTED], [['', labels.length]])
@@ -79,7 +79,7 @@ function readLists(source: TrainingColumn, { blankCount, texts }: Profile, label
   return { ...lists, notices: [...lists.notices, noticeOn(source, 'list-column', finding)] };
 }
 
-export function readCategoryColumn(source: TrainingColumn, profile: Profile): Predictor | Exclusion {
+export function readCategoryColumn(source: TrainingColumn, profile: Profile): TypedColumn | Exclusion {
   // In a file that uses REDCap's codes, "NI" is one of them. "OTH" is a real answer in a category.
   const isCode = ({ key }: Level): boolean =>
     Boolean(source.column.style.hasStockCodes) && isDoubtfulCode(key) && key !== 'oth';

@@ -6,7 +6,7 @@ import { describeRange } from '../values.ts';
 import type { Exclusion } from './kinds.ts';
 import { hiddenAges, noneAsZero } from './meanings.ts';
 import { findMissingCodes } from './missing-codes.ts';
-import type { Predictor } from './predictor.ts';
+import type { TypedColumn } from './predictor.ts';
 import { MAX_LISTED_NUMBERS, type Profile, totalCount } from './profile.ts';
 import { rangesOf, tameRange } from './ranges.ts';
 import { fieldBase, noticeOn, readByField, readLeniently, type TrainingColumn } from './read-by-field.ts';
@@ -18,7 +18,7 @@ export interface FoundCodes {
   notice: Notice;
 }
 
-function readNumbers(source: TrainingColumn, profile: Profile, field: NumberField): Omit<Predictor, 'field'> {
+function readNumbers(source: TrainingColumn, profile: Profile, field: NumberField): Omit<TypedColumn, 'field'> {
   const { range } = source.settings;
   if (range) {
     return readLeniently(source, field, {
@@ -38,7 +38,7 @@ function codesFound(source: TrainingColumn, values: Float64Array, missingCodes: 
 }
 
 /** What the model would refuse in a patient, it must not learn from. */
-function withoutWildValues(source: TrainingColumn, predictor: Predictor, [low, high]: [number, number]): Predictor {
+function withoutWildValues(source: TrainingColumn, predictor: TypedColumn, [low, high]: [number, number]): TypedColumn {
   const { field, values, notices } = predictor;
   const wild = source.lines.filter((_, row) => values[row] < low || values[row] > high);
   const tamed = readByField(source.column, field).values;
@@ -49,7 +49,7 @@ function withoutWildValues(source: TrainingColumn, predictor: Predictor, [low, h
 }
 
 /** Reads a column as numbers. If some of them are codes it gives those, since the rest may be of another kind. */
-export function readNumberColumn(source: TrainingColumn, profile: Profile): Predictor | Exclusion | FoundCodes {
+export function readNumberColumn(source: TrainingColumn, profile: Profile): TypedColumn | Exclusion | FoundCodes {
   const { column, settings } = source;
   const { range } = settings;
   const open: NumberField = {

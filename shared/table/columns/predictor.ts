@@ -11,7 +11,8 @@ import { type Profile, profileColumn } from './profile.ts';
 import type { RawColumn } from './raw-column.ts';
 import type { TrainingColumn } from './read-by-field.ts';
 
-export interface Predictor {
+/** A column once its kind is known. */
+export interface TypedColumn {
   field: Field;
   values: Float64Array;
   notices: Notice[];
@@ -38,7 +39,7 @@ function checkDecimalMark({ column, lines, settings }: TrainingColumn): void {
   );
 }
 
-function readByKind(source: TrainingColumn, profile: Profile): Predictor | Exclusion {
+function readByKind(source: TrainingColumn, profile: Profile): TypedColumn | Exclusion {
   const { column, settings } = source;
   const box = settings.kind === 'number' || settings.range ? undefined : readBox(source, profile);
   if (box) return box;
@@ -62,7 +63,7 @@ export function readPredictor(
   lines: Int32Array,
   settings: ColumnSettings,
   wanted: boolean,
-): Predictor | Exclusion {
+): TypedColumn | Exclusion {
   const source = { column, lines, settings };
   const profile = profileColumn(column, settings);
   if (profile.numberCount + profile.textCount === 0) return 'empty';
@@ -71,3 +72,4 @@ export function readPredictor(
   const guess = wanted || settings.kind || settings.range ? undefined : guessExclusion(column, profile);
   return guess ?? readByKind(source, profile);
 }
+export type Predictor = TypedColumn;

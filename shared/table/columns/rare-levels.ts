@@ -2,7 +2,7 @@ import type { CategoryField } from '../../core/cohort.ts';
 import { levelHash, levelKey } from '../values.ts';
 import { isFlag } from '../words.ts';
 import type { Exclusion } from './kinds.ts';
-import type { Predictor } from './predictor.ts';
+import type { TypedColumn } from './predictor.ts';
 
 const MIN_PATIENTS = 5;
 const SHARED_LABELS = ['Other', 'Other (rare)', 'Other (rarer)'];
@@ -39,7 +39,12 @@ function likenessTest(common: string[]): (label: string) => boolean {
 }
 
 /** Joins some levels into one, which comes last. A rare level that is itself called "other" joins it too. */
-function withoutNames(predictor: Predictor, field: CategoryField, isUnnamed: boolean[], isOpen: boolean): Predictor {
+function withoutNames(
+  predictor: TypedColumn,
+  field: CategoryField,
+  isUnnamed: boolean[],
+  isOpen: boolean,
+): TypedColumn {
   const named = field.levels.filter((_, level) => !isUnnamed[level]);
   const taken = new Set(named.map((label) => levelKey(label)));
   const label = SHARED_LABELS.find((shared) => !taken.has(levelKey(shared))) ?? 'Unnamed';
@@ -64,7 +69,11 @@ function withoutNames(predictor: Predictor, field: CategoryField, isUnnamed: boo
  * Keeps text that may be private out of the model. A level of under five patients loses its name if it is one
  * patient's, or is unlike the common levels. `wanted` is whether the user asked for the column by name.
  */
-export function concealRareLevels(predictor: Predictor, groups: Int32Array, wanted: boolean): Predictor | Exclusion {
+export function concealRareLevels(
+  predictor: TypedColumn,
+  groups: Int32Array,
+  wanted: boolean,
+): TypedColumn | Exclusion {
   const { field, values } = predictor;
   if (field.kind === 'number' || predictor.hasGivenLevels) return predictor;
   const patients = countPatients(field.levels, values, groups);
