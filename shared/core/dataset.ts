@@ -19,6 +19,8 @@ export interface Dataset extends Target {
   x: Matrix;
   /** The real rows as a served model would see them, with each missing value's best guess. `null` if none is missing. */
   expected: Matrix | null;
+  /** The real rows of `x` again, each time with other draws. */
+  redrawn?: Matrix[];
   columns: Column[];
   /** One per real row. Rows of a group share a fold. */
   groups: Int32Array;
@@ -125,4 +127,10 @@ export function byOutcome(rows: Int32Array, outcome: Uint8Array): [others: Int32
     sides[side][counts[side]++] = rows[index];
   }
   return [sides[0].slice(0, counts[0]), sides[1].slice(0, counts[1])];
+}
+
+/** For each of a view's features, the direction of its column, or 0. */
+export function directionsOf({ data, features }: DatasetView): Float32Array {
+  const byFeature = new Map(data.columns.map((column) => [column.features[0], column.direction]));
+  return Float32Array.from(features, (feature) => byFeature.get(feature) ?? 0);
 }

@@ -1,19 +1,24 @@
 import { fitLine, type Line } from '../core/line.ts';
 import { logit } from '../core/numbers.ts';
 import { eventRate, type Target } from '../core/target.ts';
+import { calibrate, calibratedLoss } from './calibrate.ts';
 import { type Blend, calibrated, type Ensemble, risksOfScores, vote } from './ensemble.ts';
-import { calibrate, type TrainedMember } from './member.ts';
+import type { TrainedMember } from './member.ts';
 import { fitStacker } from './stacker.ts';
 import { type ThresholdRule, thresholdBy, thresholdFor } from './threshold.ts';
 
 export interface CombineOptions extends ThresholdRule {
   voting: 'soft' | 'hard';
+  /** One equation has nobody to vote with. */
+  simple?: boolean;
   /** Added to the log-odds, where training saw a larger share of events than the cohort has. */
   offset: number;
 }
 
 export interface Combined {
   ensemble: Ensemble;
+  /** The rows, weighted back to the cohort's own share of events. */
+  population?: Target;
   threshold: number;
   /** The out-of-fold risks that set the threshold. */
   risks: Float64Array;
@@ -23,7 +28,19 @@ export interface Combined {
 
 // An equal vote would give the weakest member as much say as the stack that has weighed it.
 const STACK_SHARE = 0.9;
+// In log-likelihood, where 2 is about what chance gives one time in twenty.
+const MIN_VOTE_GAIN = 2;
 const MIN_WEIGHT = 0.02;
+
+/** The stack's say in a soft vote. It has all of it, unless the members' votes clearly improve on it. */
+function softShare(target: Target, stacked: Pick<Blend, 'voters' | 'intercept'>, scores: Float64Array[]): number {
+  if (scores.length < 2) return 1;
+  const [alone, voted] = [1, STACK_SHARE].map((stackShare) => {
+    const { votes } = vote({ ...stacked, stackShare, cut: null }, scores, target.outcome.length);
+    return calibratedLoss(target, votes, calibrate(target, votes, { intercept: 0, slope: 1 }));
+  });
+  return alone - voted > MIN_VOTE_GAIN ? STACK_SHARE : 1;
+}
 
 /** Stacks, votes, calibrates and sets the threshold, all from out-of-fold scores of real patients. */
 export function combine(
@@ -41,7 +58,7 @@ export function combine(
   const kept = useful.filter((_, member) => first.weights[member] >= MIN_WEIGHT);
   const { intercept, weights } = kept.length === useful.length ? first : fitStacker(target, kept);
 
-  const isHard = options.voting === 'hard' && kept.length > 0;
+  const isHard = options.voting === 'hard' && !options.simple && kept.length > 0;
   const cutOf = (logOdds: Float64Array): number | null =>
     isHard ? thresholdFor(target, logOdds, options.sensitivity) : null;
   const voters = kept.map(({ calibration, logOdds }, member) => ({
@@ -50,7 +67,7 @@ export function combine(
     cut: cutOf(logOdds),
   }));
   const scores = kept.map(({ outOfFold }) => outOfFold);
-  const stackShare = isHard || kept.length === 0 ? 1 / (kept.length + 1) : STACK_SHARE;
+  const stackShare = isHard ? 1 / (kept.length + 1) : softShare(target, { voters, intercept }, scores);
   const { stack } = vote({ voters, intercept, stackShare, cut: null }, scores, outcome.length);
   const uncalibrated = { voters, intercept, stackShare, cut: cutOf(stack) };
   const { votes } = vote(uncalibrated, scores, outcome.length);
@@ -66,9 +83,14 @@ export function combine(
   const blend: Blend = { ...uncalibrated, calibration: { intercept: level + options.offset, slope } };
 
   const risks = risksOfScores(blend, scores, outcome.length);
+  const population = {
+    outcome,
+    weight: weight.map((own, row) => (outcome[row] ? own : own / Math.exp(options.offset))),
+  };
   return {
     ensemble: { ...blend, members: kept.map(({ name, fitted }) => ({ name, fitted })) },
-    threshold: thresholdBy(options, target, risks),
+    population,
+    threshold: thresholdBy(options, population, risks),
     risks,
     members: all.map((member) => ({ calibration: member.calibration, weight: weights[kept.indexOf(member)] ?? 0 })),
   };

@@ -1,14 +1,14 @@
 import { type Dataset, type DatasetView, realTarget, viewOf } from '../core/dataset.ts';
-import { fitLine, type Line } from '../core/line.ts';
 import { type Matrix, matrixRows } from '../core/matrix.ts';
-import { logLoss } from '../core/metrics.ts';
-import { logit, standardDeviation } from '../core/numbers.ts';
+import { range } from '../core/numbers.ts';
 import { createRandom, type Random } from '../core/random.ts';
-import { eventRate, type Target } from '../core/target.ts';
+import { thinView } from '../core/thin.ts';
 import { type Fitted, score } from '../learners/fitted.ts';
 import type { Learner, PathStep } from '../learners/learner.ts';
 import { assignFolds, splitFold } from '../splits/folds.ts';
-import { calibrated } from './ensemble.ts';
+import { allDraws, eachDraw } from './draws.ts';
+import type { Stacked } from './stacker.ts';
+import { settle, type Trial } from './tuning.ts';
 
 export interface MemberPlan {
   learner: Learner;
@@ -16,28 +16,21 @@ export interface MemberPlan {
   columns: number[];
   resampled: boolean;
   gridSearch: boolean;
+  /** Default: five, or three on a large table. */
+  innerFolds?: number;
+  /** How often the inner folds are drawn. Default: once. */
+  passes?: number;
+  /** The most rows that one fit learns from. Default: all. */
+  maxRows?: number;
 }
 
-export interface TrainedMember extends Pick<Learner, 'priorWeight'> {
+export interface TrainedMember extends Trial, Omit<Stacked, 'logOdds'> {
   fitted: Fitted;
-  settings: object;
-  /** For each real row, the score of a fit that saw neither it nor any synthetic child of it. */
-  outOfFold: Float64Array;
 }
 
 const INNER_FOLDS = 5;
 // With this many patients, a fit on two thirds is as good a guide as one on four fifths.
-const LARGE_TABLE = { rows: 20_000, folds: 3 };
-const PATH_PATIENCE = 2;
-
-/** Platt scaling. A score that points the wrong way is noise, and gets the event rate. */
-export function calibrate(target: Target, scores: Float64Array, start?: Line): Line {
-  const spread = standardDeviation(scores);
-  // The prior is faint: it only keeps the slope finite where the score separates the classes.
-  const prior = { slope: 0, precision: 0.05 * spread ** 2 };
-  const line = spread > 1e-9 && fitLine(target.outcome, scores, { weights: target.weight, start, prior });
-  return line && line.slope > 0 ? line : { intercept: logit(eventRate(target)), slope: 0 };
-}
+const LARGE_TABLE = { rows: 10_000, folds: 3 };
 
 interface InnerFold {
   view: DatasetView;
@@ -46,65 +39,72 @@ interface InnerFold {
   seed: number;
 }
 
-interface Trial extends Omit<TrainedMember, 'fitted'> {
-  loss: number;
+/** What a member learns from, among some real rows or all. It does not see a column whose direction it cannot keep. */
+export function memberView(
+  data: Dataset,
+  plan: Omit<MemberPlan, 'gridSearch'>,
+  random: Random,
+  rows?: Int32Array,
+): DatasetView {
+  const columns = plan.columns.filter((column) => plan.learner.keepsDirection || !data.columns[column].direction);
+  const view = viewOf(data, { rows, columns, resampled: plan.resampled });
+  return thinView(view, plan.maxRows ?? Number.POSITIVE_INFINITY, random);
 }
 
-/** Each step of the folds' paths, with its out-of-fold scores and their loss once calibrated. */
-function* trials(folds: InnerFold[], paths: Iterator<PathStep<object>>[], target: Target): Generator<Trial> {
-  const { outcome, weight } = target;
-  let previous: Line | undefined;
+/** A view without features has nothing to teach, and gives the same score to all. */
+export function fitView(learner: Learner, view: DatasetView, settings: object, random: Random): Fitted {
+  if (view.features.length > 0) return learner.fit(view, settings, random);
+  return { kind: 'additive', intercept: 0, features: view.features, slopes: new Float64Array(), curves: [] };
+}
+
+function innerFoldsOf(data: Dataset, plan: MemberPlan, foldSeed: number, random: Random): InnerFold[] {
+  const { outcome } = realTarget(data);
+  const { passes = 1, innerFolds = outcome.length >= LARGE_TABLE.rows ? LARGE_TABLE.folds : INNER_FOLDS } = plan;
+  const folding = createRandom(foldSeed);
+  const draws = plan.resampled ? [data] : eachDraw(data);
+  return [...range(passes)].flatMap((pass) => {
+    const foldOfRow = assignFolds(outcome, data.groups, innerFolds, folding);
+    return Array.from(range(innerFolds), (fold): InnerFold => {
+      const { train, test } = splitFold(foldOfRow, fold);
+      const view = memberView(draws[pass % draws.length], plan, random, train);
+      return { view, test, heldOut: matrixRows(data.expected ?? data.x, test), seed: random.seed() };
+    });
+  });
+}
+
+/** The folds' paths, step by step. A row's score is its mean over the passes. */
+function* together(
+  folds: InnerFold[],
+  paths: Iterator<PathStep<object>>[],
+  rows: number,
+  passes: number,
+): Generator<Trial> {
   for (let steps = paths.map((path) => path.next()); !steps[0].done; steps = paths.map((path) => path.next())) {
-    const outOfFold = new Float64Array(outcome.length);
+    const outOfFold = new Float64Array(rows);
     folds.forEach(({ test }, fold) => {
       const { scores } = steps[fold].value as PathStep<object>;
-      for (let index = 0; index < test.length; index++) outOfFold[test[index]] = scores[index];
+      for (let index = 0; index < test.length; index++) outOfFold[test[index]] += scores[index] / passes;
     });
-    const line = calibrate(target, outOfFold, previous);
-    previous = line;
-    const logOdds = outOfFold.map((value) => calibrated(line, value));
-    yield { settings: steps[0].value.settings, outOfFold, loss: logLoss(outcome, logOdds, weight) };
+    yield { settings: steps[0].value.settings, outOfFold };
   }
-}
-
-function bestBeforeStalling(steps: Iterable<Trial>): Trial {
-  let best: Trial | undefined;
-  let stalled = 0;
-  for (const trial of steps) {
-    if (!best || trial.loss < best.loss) [best, stalled] = [trial, 0];
-    else if (++stalled >= PATH_PATIENCE) break;
-  }
-  return best as Trial;
-}
-
-function lowestLoss(all: Trial[]): Trial {
-  return all.reduce((best, trial) => (trial.loss < best.loss ? trial : best));
 }
 
 /** Chooses a member's settings on inner folds, and fits it. Give every member the same `foldSeed`. */
 export function trainMember(data: Dataset, plan: MemberPlan, foldSeed: number, random: Random): TrainedMember {
-  const { learner, columns, resampled } = plan;
+  const { learner, passes = 1 } = plan;
   const target = realTarget(data);
-  const { outcome } = target;
-  const count = outcome.length >= LARGE_TABLE.rows ? LARGE_TABLE.folds : INNER_FOLDS;
-  const foldOfRow = assignFolds(outcome, data.groups, count, createRandom(foldSeed));
-  const folds = Array.from({ length: count }, (_, fold): InnerFold => {
-    const { train, test } = splitFold(foldOfRow, fold);
-    const view = viewOf(data, { rows: train, columns, resampled });
-    return { view, test, heldOut: matrixRows(data.expected ?? data.x, test), seed: random.seed() };
-  });
-
+  const folds = innerFoldsOf(data, plan, foldSeed, random);
   const grid = plan.gridSearch ? learner.grid : undefined;
   const pathOf = (settings: object, { view, heldOut, seed }: InnerFold): Iterator<PathStep<object>> =>
-    learner.path && !grid
+    learner.path && !grid && view.features.length > 0
       ? learner.path(view, settings, createRandom(seed), heldOut)
-      : [{ settings, scores: score(learner.fit(view, settings, createRandom(seed)), heldOut) }].values();
-  const { settings, outOfFold } = lowestLoss(
-    (grid ?? [{}]).map((point) => {
+      : [{ settings, scores: score(fitView(learner, view, settings, createRandom(seed)), heldOut) }].values();
+  const { settings, outOfFold } = (grid ?? [{}])
+    .map((point) => {
       const paths = folds.map((fold) => pathOf({ ...learner.defaults, ...point }, fold));
-      return bestBeforeStalling(trials(folds, paths, target));
-    }),
-  );
-  const fitted = learner.fit(viewOf(data, { columns, resampled }), settings, random);
-  return { fitted, settings, outOfFold, priorWeight: learner.priorWeight };
+      return settle(together(folds, paths, target.outcome.length, passes), target);
+    })
+    .reduce((best, trial) => (trial.loss < best.loss ? trial : best));
+  const fitted = fitView(learner, memberView(plan.resampled ? data : allDraws(data), plan, random), settings, random);
+  return { fitted, settings, outOfFold, priorWeight: learner.priorWeight, isResampled: plan.resampled };
 }

@@ -1,25 +1,44 @@
-import { logit, mean, sigmoid, sum } from '../core/numbers.ts';
+import { logit, mean, sigmoid, standardDeviation, sum } from '../core/numbers.ts';
 import type { Target } from '../core/target.ts';
 
 // A normal prior that draws each weight towards its member's prior share. Members agree closely, so without it a small
 // cohort would hand all the weight to whichever was luckiest, or was flattered by the selection of its columns.
 const PRIOR_PRECISION = 40;
+// Selection has seen every inner fold's outcomes, which flatters the members that follow it.
+const EVIDENCE = { real: 1, resampled: 3 };
 const MAX_NEWTON_STEPS = 30;
 const SWEEPS = 300;
 
 export interface Stacked {
   logOdds: Float64Array;
   priorWeight?: number;
+  /** Whether it learned from resampled rows and selected columns. */
+  isResampled?: boolean;
+}
+
+/** What each unit of weight costs a member that has no prior share: so many standard errors of what it adds. */
+function tollsOf({ weight }: Target, members: Stacked[], shares: number[]): number[] {
+  const prior = weight.map((_, row) =>
+    members.reduce((total, { logOdds }, at) => total + shares[at] * logOdds[row], 0),
+  );
+  const information = prior.map((logOdds, row) => weight[row] * sigmoid(logOdds) * sigmoid(-logOdds));
+  return members.map(({ logOdds, isResampled }, at) => {
+    if (shares[at] > 0) return 0;
+    const added = standardDeviation(
+      logOdds.map((value, row) => value - prior[row]),
+      information,
+    );
+    return (isResampled ? EVIDENCE.resampled : EVIDENCE.real) * added * Math.sqrt(sum(information));
+  });
 }
 
 /** Logistic regression on the members' log-odds, with no weight below 0. */
-export function fitStacker(
-  { outcome, weight: rowWeights }: Target,
-  members: Stacked[],
-): { intercept: number; weights: number[] } {
+export function fitStacker(target: Target, members: Stacked[]): { intercept: number; weights: number[] } {
+  const { outcome, weight: rowWeights } = target;
   const logOdds = members.map((member) => member.logOdds);
   const priors = members.map(({ priorWeight = 0 }) => priorWeight);
   const shares = priors.map((prior) => (sum(priors) > 0 ? prior / sum(priors) : 1 / priors.length));
+  const tolls = tollsOf(target, members, shares);
   // Centred columns keep the intercept apart from the weights, which coordinate descent needs.
   const centres = logOdds.map((column) => mean(column, rowWeights));
   const columns = [
@@ -29,7 +48,9 @@ export function fitStacker(
   const size = columns.length;
   const weights = [logOdds.length ? mean(centres) : logit(mean(outcome, rowWeights)), ...shares];
   for (let step = 0; step < MAX_NEWTON_STEPS; step++) {
-    const gradient = weights.map((weight, index) => (index ? PRIOR_PRECISION * (weight - shares[index - 1]) : 0));
+    const gradient = weights.map((weight, index) =>
+      index ? PRIOR_PRECISION * (weight - shares[index - 1]) + tolls[index - 1] : 0,
+    );
     const hessian = weights.map((_, index) =>
       new Float64Array(size).fill(index ? PRIOR_PRECISION : 1e-9, index, index + 1),
     );

@@ -39,12 +39,23 @@ export const catboostStyle: Learner<BoostSettings> = {
   defaults: { ...DEPTH_WISE, symmetric: true, maxDepth: 5, ridge: 3, rowShare: 0.8 },
 };
 
-/** Slow learning on small trees, which suits the weak, mostly additive signal of clinical tables. */
+/**
+ * Slow learning on small trees, which suits the weak, mostly additive signal of clinical tables. Every tree sees every
+ * row: sampling them would move a patient's log-odds by a tenth from seed to seed.
+ */
 export const shallowBoosting: Learner<BoostSettings> = {
   ...booster(),
   label: 'Shallow boosting',
   learnsFrom: 'real',
   priorWeight: 1,
-  defaults: { ...DEPTH_WISE, trees: 800, learningRate: 0.06, maxDepth: 2, ridge: 5, rowShare: 0.6, featureShare: 0.5 },
+  defaults: { ...DEPTH_WISE, trees: 500, learningRate: 0.1, maxDepth: 2, ridge: 10, featureShare: 0.5 },
   grid: undefined,
+};
+
+/** For the interactions that only a large table can show. */
+export const deepBoosting: Learner<BoostSettings> = {
+  ...shallowBoosting,
+  label: 'Deep boosting',
+  priorWeight: undefined,
+  defaults: { ...DEPTH_WISE, trees: 300, learningRate: 0.08, maxDepth: 6, ridge: 40, minHessian: 3, featureShare: 0.5 },
 };

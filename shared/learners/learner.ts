@@ -9,6 +9,8 @@ export interface Learner<Settings = object> {
   learnsFrom: 'oversampled' | 'real';
   /** Its say in the stack before the data have spoken, against the other members'. Default: none. */
   priorWeight?: number;
+  /** Whether its score moves only in a column's declared direction. If not, it does not see such a column. */
+  keepsDirection?: boolean;
   defaults: Settings;
   /** What the `gridSearch` setting tries, each on top of the defaults. */
   grid?: Partial<Settings>[];
@@ -16,7 +18,8 @@ export interface Learner<Settings = object> {
   fit(view: DatasetView, settings: Settings, random: Random): Fitted;
   /**
    * Ever more flexible settings, each with its scores for `heldOut`, where that is cheaper than a fit for each.
-   * Inner folds walk their paths together until the scores stop improving.
+   * Inner folds walk their paths together until the scores stop improving. Steps differ in positive numbers, and `fit`
+   * must take any value between them.
    */
   path?(view: DatasetView, settings: Settings, random: Random, heldOut: Matrix): Iterator<PathStep<Settings>>;
 }

@@ -34,7 +34,7 @@ function fitPrototypes(view: DatasetView, settings: NeighbourSettings): Neighbou
     features,
     prototypes: cellMeans(data.x, [...few, ...many], features, data.weight),
     votes: Float32Array.from([...votesOf(few, rarer.vote), ...votesOf(many, commoner.vote)]),
-    count: settings.neighbours,
+    count: Math.round(settings.neighbours),
   };
 }
 

@@ -1,12 +1,14 @@
 import { type Cohort, cohortRows } from '../core/cohort.ts';
-import { byOutcome, type Dataset } from '../core/dataset.ts';
+import type { Dataset } from '../core/dataset.ts';
 import { take, where } from '../core/numbers.ts';
-import { createRandom, type Random, sampleRows } from '../core/random.ts';
+import { createRandom } from '../core/random.ts';
 import { targetRows } from '../core/target.ts';
+import { thinRows } from '../core/thin.ts';
 import { targetOf } from '../outcome/target-of.ts';
 import type { Preparation } from '../prepare/preparation.ts';
 import { type PrepareOptions, prepare } from '../prepare/prepare.ts';
 import type { Split } from '../splits/splits.ts';
+import { passesOf } from './roles.ts';
 
 export type FoldSettings = Pick<PrepareOptions, 'impute' | 'useMissingness' | 'seed'>;
 
@@ -23,35 +25,25 @@ export interface PreparedFold {
 /** Beyond this, more rows cost time and memory and no longer move a risk. */
 export const MAX_TRAINING_ROWS = 200_000;
 
-/** Thins the commoner class first. */
-function limitRows(rows: Int32Array, outcome: Uint8Array, random: Random): { train: Int32Array; offset: number } {
-  if (rows.length <= MAX_TRAINING_ROWS) return { train: rows, offset: 0 };
-  const classes = byOutcome(rows, outcome);
-  const [others, events] = classes.map((own, side) =>
-    sampleRows(own, Math.max(MAX_TRAINING_ROWS / 2, MAX_TRAINING_ROWS - classes[1 - side].length), random),
-  );
-  const train = new Int32Array(others.length + events.length);
-  train.set(others);
-  train.set(events, others.length);
-  return {
-    train: train.sort(),
-    offset: Math.log((others.length / classes[0].length) * (classes[1].length / events.length)),
-  };
-}
-
 /** Prepares one split from its training rows alone. `place` is its place among the splits. */
 export function prepareSplit(cohort: Cohort, split: Split, settings: FoldSettings, place: number): PreparedFold {
   const whole = targetOf(cohort, split.train);
   const known = where(split.train.length, (row) => whole.weight[row] > 0);
   const random = createRandom(settings.seed, 'prepare', place);
-  const { train: places, offset } = limitRows(known, whole.outcome, random);
+  const { kept: places, shares } = thinRows(known, whole.outcome, MAX_TRAINING_ROWS, random);
+  const offset = Math.log(shares[0] / shares[1]);
   const train = take(split.train, places);
   const options: PrepareOptions = {
     impute: settings.impute,
     useMissingness: settings.useMissingness,
     seed: random.seed(),
-    // A caller may leave out any field, but a fold's model only ever meets this cohort.
-    mayBeMissing: cohort.columns.map((column) => split.kind === 'served' || column.some(Number.isNaN)),
+    mayBeMissing: cohort.columns.map((column) => column.some(Number.isNaN)),
   };
-  return { ...prepare(cohortRows(cohort, train), options, targetRows(whole, places)), train, offset, options };
+  const [training, target] = [cohortRows(cohort, train), targetRows(whole, places)];
+  const { preparation, data } = prepare(training, options, target);
+  const redrawn = Array.from(
+    { length: data.expected ? passesOf(split, train.length) - 1 : 0 },
+    () => prepare(training, { ...options, seed: random.seed() }, target).data.x,
+  );
+  return { preparation, data: { ...data, redrawn }, train, offset, options };
 }

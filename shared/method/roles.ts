@@ -1,7 +1,11 @@
+import { clamp } from '../core/numbers.ts';
+import type { MemberPlan } from '../ensemble/member.ts';
 import { LEARNERS } from '../learners/registry.ts';
 import type { HeldOutMember } from '../results/held-out.ts';
 import type { Settings } from '../settings/settings.ts';
+import type { Split } from '../splits/splits.ts';
 
+export type Effort = Pick<MemberPlan, 'innerFolds' | 'passes' | 'maxRows'>;
 export type Role = Pick<HeldOutMember, 'rows' | 'columns'>;
 
 /** The members that a run trains. */
@@ -13,4 +17,27 @@ export function membersOf({ members, simple }: Pick<Settings, 'members' | 'simpl
 export function roleOf(name: string, { compact }: Pick<Settings, 'compact'>): Role {
   const rows = LEARNERS[name].learnsFrom;
   return { rows, columns: rows === 'oversampled' || compact ? 'selected' : 'all' };
+}
+
+export const MAX_CHALLENGER_ROWS = 2000;
+const TRIAL_FOLDS = 3;
+const MAX_PASSES = 4;
+const ROWS_TO_PASS_OVER = 30_000;
+
+type Roster = Pick<Settings, 'members' | 'simple'>;
+
+/** A member that the stack gives no prior share, beside others that have one. It must earn its weight. */
+export function isChallenger(name: string, roster: Roster): boolean {
+  return !LEARNERS[name].priorWeight && membersOf(roster).some((other) => LEARNERS[other].priorWeight);
+}
+
+/** How often a split's gaps and inner folds are drawn. The served model repeats them, so that their luck averages out. */
+export function passesOf({ kind }: Pick<Split, 'kind'>, rows: number): number {
+  return kind === 'served' ? clamp(Math.floor(ROWS_TO_PASS_OVER / rows), 1, MAX_PASSES) : 1;
+}
+
+/** A challenger gets a short trial, and one on resampled rows only a sample of them. */
+export function effortOf(name: string, roster: Roster, split: Pick<Split, 'kind'>, rows: number): Effort {
+  if (!isChallenger(name, roster)) return { passes: passesOf(split, rows) };
+  return { innerFolds: TRIAL_FOLDS, maxRows: LEARNERS[name].learnsFrom === 'real' ? undefined : MAX_CHALLENGER_ROWS };
 }

@@ -14,7 +14,7 @@ export interface Steps {
   resample(data: Dataset): Dataset;
   fitnessTable(data: Dataset): FitnessTable;
   startSearch(data: Dataset): Search;
-  member(resampled: Dataset, name: string, role: Pick<MemberPlan, 'columns' | 'resampled'>): TrainedMember;
+  member(resampled: Dataset, name: string, role: Omit<MemberPlan, 'learner' | 'gridSearch'>): TrainedMember;
 }
 
 /** Each step is seeded by the split's place alone, so `train` and `compare` get the same from it, in any order. */

@@ -1,7 +1,7 @@
-import { viewOf } from '../core/dataset.ts';
 import { createRandom } from '../core/random.ts';
+import { fitView, memberView } from '../ensemble/member.ts';
 import { LEARNERS } from '../learners/registry.ts';
-import { membersOf, roleOf } from '../method/roles.ts';
+import { effortOf, membersOf, roleOf } from '../method/roles.ts';
 import { stepsOf } from '../method/steps.ts';
 import { artifacts, type MemberResult, memberTasks } from '../run/fold-artifacts.ts';
 import { handovers, type Work } from '../run/work.ts';
@@ -17,18 +17,23 @@ export async function trainFoldMember(work: Work, { member }: { member: number }
     ]);
     const role = roleOf(name, settings);
     const columns = role.columns === 'selected' ? selections[fold].columns : [...data.columns.keys()];
-    const trained = stepsOf(settings, fold).member(data, name, { columns, resampled: role.rows === 'oversampled' });
+    const effort = effortOf(name, settings, splits[fold], data.groups.length);
+    const plan = { ...effort, columns, resampled: role.rows === 'oversampled' };
+    const trained = stepsOf(settings, fold).member(data, name, plan);
 
     // The first member that uses both stages shows what each is worth.
     const witness = membersOf(settings).find((other) => roleOf(other, settings).rows === 'oversampled');
     if (name !== witness || !isFirstPass(splits[fold])) return { ...trained, without: [] };
-    const random = createRandom(settings.seed, 'without', fold);
+    const [learner, random] = [LEARNERS[name], createRandom(settings.seed, 'without', fold)];
     const without = [
-      { stage: 'resampling' as const, ran: settings.resampler !== 'none', view: { columns } },
-      { stage: 'selection' as const, ran: settings.selector !== 'none', view: { resampled: true } },
+      { stage: 'resampling' as const, ran: settings.resampler !== 'none', change: { resampled: false } },
+      { stage: 'selection' as const, ran: settings.selector !== 'none', change: { columns: [...data.columns.keys()] } },
     ]
       .filter(({ ran }) => ran)
-      .map(({ stage, view }) => ({ stage, fitted: LEARNERS[name].fit(viewOf(data, view), trained.settings, random) }));
+      .map(({ stage, change }) => {
+        const view = memberView(data, { ...plan, ...change, learner }, random);
+        return { stage, fitted: fitView(learner, view, trained.settings, random) };
+      });
     return { ...trained, without };
   });
 }

@@ -32,7 +32,7 @@ export interface FoldParts {
 }
 
 /** The parts of the model that come from the fold of all rows. */
-export interface ServedParts extends Pick<TrainedModel, 'threshold' | 'background'> {
+export interface ServedParts extends Pick<TrainedModel, 'threshold' | 'background' | 'gaps' | 'uncertainty'> {
   /** The cohort's fields that it needs. */
   fields: number[];
   preparation: Preparation;

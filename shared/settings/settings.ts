@@ -39,7 +39,7 @@ export const settingsSchema = readingSettings.extend({
     .array(nameIn(LEARNERS))
     .min(1)
     .refine((names) => new Set(names).size === names.length, 'name each member once')
-    .default(['forest', 'xgboost', 'svm', 'shallow-boosting', 'splines'])
+    .default(['forest', 'xgboost', 'svm', 'deep-boosting', 'shallow-boosting', 'kernel', 'splines'])
     .describe('The learners that are stacked and vote.'),
   gridSearch: z.boolean().default(false).describe("Search the first paper's grids, inside the folds."),
   compact: z.boolean().default(false).describe('Put every member on the selected columns.'),

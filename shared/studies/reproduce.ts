@@ -2,19 +2,21 @@ import type { Cohort } from '../core/cohort.ts';
 import { InputError } from '../core/errors.ts';
 import { auc, type Confusion, confusion, rates } from '../core/metrics.ts';
 import { sum } from '../core/numbers.ts';
-import { grouped } from '../report/format.ts';
+import { unweighted } from '../core/target.ts';
+import type { Point } from '../evaluate/intervals.ts';
+import { rocLine } from '../evaluate/performance.ts';
 import type { DataSummary, Notice } from '../results/summary.ts';
+import { grouped } from '../text/figures.ts';
 import { knownTable } from './papers/known-tables.ts';
 import type { Protocol } from './papers/protocols.ts';
 import { STUDIES } from './papers/registry.ts';
 import type { PublishedFigures, TableName } from './papers/study.ts';
 import type { FoldAnswers } from './reproduce-fold.ts';
-import { type RocPoint, rocPoints } from './roc.ts';
 import type { Runner } from './tasks.ts';
 
 /** The papers' methods are not made for large tables: full trees, true neighbours, and a forest for every mask. */
-export const MOST_ROWS = 50_000;
-const MOST_CELLS = 1_000_000;
+export const MAX_ROWS = 50_000;
+const MAX_CELLS = 1_000_000;
 
 export interface StudyTable {
   file: string;
@@ -36,7 +38,7 @@ export interface Figures {
 export interface Result extends Figures {
   auc: number;
   confusion: Confusion;
-  roc: RocPoint[];
+  roc: Point[];
   /** One per fold, for a method that selects columns. */
   selections?: { selected: string[]; convergence: number[] }[];
 }
@@ -72,9 +74,9 @@ export interface ReproduceRequest {
 }
 
 function checkSize({ file, cohort: { outcome, fields } }: StudyTable): void {
-  if (outcome.length <= MOST_ROWS && outcome.length * fields.length <= MOST_CELLS) return;
+  if (outcome.length <= MAX_ROWS && outcome.length * fields.length <= MAX_CELLS) return;
   throw new InputError(
-    `${file} has ${grouped(outcome.length)} rows of ${fields.length} predictors, and a reproduction takes at most ${grouped(MOST_ROWS)} rows and ${grouped(MOST_CELLS)} values. Use a sample of it, or "strokecast compare".`,
+    `${file} has ${grouped(outcome.length)} rows of ${fields.length} predictors, and a reproduction takes at most ${grouped(MAX_ROWS)} rows and ${grouped(MAX_CELLS)} values. Use a sample of it, or "strokecast compare".`,
   );
 }
 
@@ -103,7 +105,7 @@ function resultOf(folds: FoldAnswers[], method: number, { fields }: Cohort): Res
     f1,
     auc: auc(outcome, scores),
     confusion: counts,
-    roc: rocPoints(outcome, scores),
+    roc: rocLine({ ...unweighted(outcome), risk: scores }),
     ...(selections.length > 0 && { selections }),
   };
 }

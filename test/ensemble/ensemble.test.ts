@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { fitLine } from '../../shared/core/line.ts';
 import { auc } from '../../shared/core/metrics.ts';
-import { logit, mean, range, sigmoid } from '../../shared/core/numbers.ts';
+import { logit, mean, range, sigmoid, take, where } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
-import { unweighted } from '../../shared/core/target.ts';
+import { targetRows, unweighted } from '../../shared/core/target.ts';
 import { combine } from '../../shared/ensemble/combine.ts';
 import { trainMember } from '../../shared/ensemble/member.ts';
 import { fitStacker } from '../../shared/ensemble/stacker.ts';
@@ -81,8 +81,21 @@ describe.each(['soft', 'hard'])('a %s vote', (voting) => {
       combine(target, members, { voting: 'soft', sensitivity: 0.8, offset }),
     );
     expect(logit(moved.risks[0]) - logit(plain.risks[0])).toBeCloseTo(-2, 6);
-    expect(logit(moved.threshold) - logit(plain.threshold)).toBeCloseTo(-2, 6);
   });
+
+  test.each([{ flagShare: 0.1 }, { sensitivity: 0.8 }])(
+    'sets from a sampled table the threshold of the whole one for %o',
+    (rule) => {
+      const kept = where(outcome.length, (row) => outcome[row] === 1 || row % 4 === 0);
+      const whole = combine(target, members(a), { ...OPTIONS, ...rule });
+      const sampled = combine(targetRows(target, kept), members(take(a, kept)), {
+        ...OPTIONS,
+        ...rule,
+        offset: Math.log(1 / 4),
+      });
+      expect(logit(sampled.threshold)).toBeCloseTo(logit(whole.threshold), 1);
+    },
+  );
 
   test('gives the event rate when no member knows anything', () => {
     const { risks } = combine(

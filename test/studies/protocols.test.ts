@@ -6,7 +6,7 @@ import { fingerprintOf } from '../../shared/studies/papers/known-tables.ts';
 import { imputedOneHot, integerCodes } from '../../shared/studies/papers/plain-table.ts';
 import { FOLDS, LEAK_FREE, splitBy } from '../../shared/studies/papers/protocols.ts';
 import { STUDIES } from '../../shared/studies/papers/registry.ts';
-import { MOST_ROWS, reproduce } from '../../shared/studies/reproduce.ts';
+import { MAX_ROWS, reproduce } from '../../shared/studies/reproduce.ts';
 import { runHere } from '../../shared/studies/tasks.ts';
 import { cohortOf, rowsOf } from '../support/tables.ts';
 
@@ -112,5 +112,5 @@ test('a fingerprint ignores order, and notices one changed value or outcome', ()
 });
 
 test('a table past the limit is refused before any work', async () => {
-  await expect(run('bpso-forest', ['forest'], noise(MOST_ROWS + 1, 1, 0.1))).rejects.toThrow(/at most 50,000 rows/);
+  await expect(run('bpso-forest', ['forest'], noise(MAX_ROWS + 1, 1, 0.1))).rejects.toThrow(/at most 50,000 rows/);
 });

@@ -1,9 +1,17 @@
 // One booster for three styles. Depth-wise and leaf-wise trees both split their best leaf next, and differ only in
 // which limit stops them. A symmetric tree makes the same split in every leaf of a level.
 import { computeGradients, pairs, sampledCount, sampledTotal, sampleRows, scale, startGradients } from './gradients';
-import { addGains, featureOf, fillHistogram, openFeature, startHistograms, takeBestGain } from './histograms';
+import {
+  addGains,
+  directionOf,
+  featureOf,
+  fillHistogram,
+  openFeature,
+  startHistograms,
+  takeBestGain,
+} from './histograms';
 import { allocate } from './memory';
-import { below, RANDOM_STEP } from './numbers';
+import { below, mixed, RANDOM_STEP } from './numbers';
 import { firstSlotOf, slotCount, subtractHistogram } from './slots';
 import {
   addTreeValues,
@@ -29,7 +37,13 @@ class Leaf {
   spare!: usize;
   count!: u32;
   histogram!: usize;
+  /** The bounds of its step. */
+  low!: f32;
+  high!: f32;
 }
+
+// A leaf with almost no curvature would otherwise leap.
+const MAX_STEP: f32 = 10;
 
 let margins: usize = 0;
 let maxDepth: u32 = 0;
@@ -51,6 +65,7 @@ function leafAt(index: u32): Leaf {
 export function startBooster(
   logOdds: usize,
   rowWeights: usize,
+  directions: usize,
   depthLimit: u32,
   leafLimit: u32,
   symmetric: bool,
@@ -64,7 +79,7 @@ export function startBooster(
   ridge = lambda;
   minHessian = minChildWeight;
   startGradients(rowWeights);
-  startHistograms();
+  startHistograms(directions);
   leaves = allocate(leafLimit * offsetof<Leaf>());
   histograms = allocate(leafLimit * slotCount * 8);
   rowBuffers = allocate(rowCount * 8);
@@ -88,6 +103,23 @@ function newHistogram(leaf: Leaf): void {
   fillHistogram(leaf.histogram, leaf.rows, leaf.count, pairs, leaf.total);
 }
 
+function stepOf(leaf: Leaf): f32 {
+  const step = -(<f32>(<i32>(leaf.total >> 32))) / (<f32>(<i32>leaf.total) + scaledRidge());
+  return min<f32>(max<f32>(step, leaf.low), leaf.high);
+}
+
+/** Where a split has a direction, all that grows on one side stays below all that grows on the other. */
+function shareBounds(left: Leaf, right: Leaf, direction: f32): void {
+  right.low = left.low;
+  right.high = left.high;
+  if (direction === 0) return;
+  const middle = (stepOf(left) + stepOf(right)) / 2;
+  const lower = direction > 0 ? left : right;
+  const upper = direction > 0 ? right : left;
+  lower.high = middle;
+  upper.low = middle;
+}
+
 /** The leaf becomes its own left child, and the right child joins the list. */
 function splitLeaf(left: Leaf, slot: u32): void {
   const feature = featureOf(slot);
@@ -103,11 +135,13 @@ function splitLeaf(left: Leaf, slot: u32): void {
   right.spare = start + leftBytes;
   left.total -= right.total;
   left.count -= right.count;
+  shareBounds(left, right, directionOf(slot));
   left.rows = other;
   left.spare = start;
   left.node = setSplit(left.node, feature, bin, bin + 1);
   right.node = left.node + 1;
-  right.depth = ++left.depth;
+  left.depth++;
+  right.depth = left.depth;
   left.best = 0;
   right.best = 0;
   if (left.depth === maxDepth || leafCount === maxLeaves) return;
@@ -141,9 +175,9 @@ function splitLevels(): void {
   }
 }
 
-/** Opens `count` of the features, each set being equally likely. */
-function drawFeatures(count: u32, seed: u32): void {
-  let state = ~(<u64>seed);
+/** Opens `count` of the features. They take turns by one scrambled timetable, so that no fit is luckier than another. */
+function openFeatures(count: u32, round: u32): void {
+  let state = ~mixed(<u64>round + 1);
   for (let feature: u32 = 0; feature < featureCount; feature++) {
     state += RANDOM_STEP;
     const isOpen = below(state, featureCount - feature) < count;
@@ -153,16 +187,18 @@ function drawFeatures(count: u32, seed: u32): void {
 }
 
 /** Grows one tree, adds it to the margins and returns its number of nodes. */
-export function boostOnce(rate: f32, thinning: f32, topShare: f32, features: u32, seed: u32): u32 {
+export function boostOnce(rate: f32, thinning: f32, topShare: f32, features: u32, seed: u32, round: u32): u32 {
   computeGradients(margins, topShare > 0 ? thinning : 1);
   sampleRows(rowBuffers, unsampled, thinning, topShare, seed);
-  drawFeatures(features, seed);
+  openFeatures(features, round);
   startTree();
   const root = leafAt(0);
   root.total = sampledTotal;
   root.best = 0;
   root.node = 0;
   root.depth = 0;
+  root.low = -MAX_STEP;
+  root.high = MAX_STEP;
   root.rows = rowBuffers;
   root.spare = rowBuffers + rowCount * 4;
   root.count = sampledCount;
@@ -176,9 +212,7 @@ export function boostOnce(rate: f32, thinning: f32, topShare: f32, features: u32
   const totals = margins;
   for (let index: u32 = 0; index < leafCount; index++) {
     const leaf = leafAt(index);
-    const step = -(<f32>(<i32>(leaf.total >> 32))) / (<f32>(<i32>leaf.total) + scaledRidge());
-    // A leaf with almost no curvature would otherwise leap.
-    const value = rate * min<f32>(max<f32>(step, -10), 10);
+    const value = rate * stepOf(leaf);
     setLeaf(leaf.node, value);
     for (let at = leaf.rows, end = at + leaf.count * 4; at < end; at += 4) {
       const margin = totals + load<u32>(at) * 4;

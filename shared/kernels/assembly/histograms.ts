@@ -7,19 +7,29 @@ import { binCountOf, featureCount } from './tree';
 let slotFeatures: usize = 0;
 let openSlots: usize = 0;
 let gains: usize = 0;
+let slotDirections: usize = 0;
 
 export function featureOf(slot: u32): u32 {
   return load<u32>(slotFeatures + slot * 4);
 }
 
-export function startHistograms(): void {
+/** 1 where a split's right side must not be the lower, -1 where it must not be the higher, and otherwise 0. */
+export function directionOf(slot: u32): f32 {
+  return load<f32>(slotDirections + slot * 4);
+}
+
+/** `directions` has one for each feature. */
+export function startHistograms(directions: usize): void {
   const features = allocate(featureCount * 4);
   for (let feature: u32 = 0; feature < featureCount; feature++) store<u32>(features + feature * 4, feature);
   startSlots(features, featureCount);
   slotFeatures = allocate(slotCount * 4);
+  slotDirections = allocateZeros(slotCount * 4);
   for (let feature: u32 = 0; feature < featureCount; feature++) {
-    const first = slotFeatures + firstSlotOf(feature) * 4;
-    for (let bin: u32 = 0; bin < binCountOf(feature); bin++) store<u32>(first + bin * 4, feature);
+    for (let slot = <u32>firstSlotOf(feature), end = slot + binCountOf(feature); slot < end; slot++) {
+      store<u32>(slotFeatures + slot * 4, feature);
+      store<f32>(slotDirections + slot * 4, load<f32>(directions + feature * 4));
+    }
   }
   openSlots = allocateZeros(slotCount * 4);
   gains = allocateZeros(slotCount * 4);
@@ -64,6 +74,7 @@ export function addGains(histogram: usize, total: u64, ridge: f32, minHessian: f
   const gradients = f32x4.splat(gradient);
   const ridges = f32x4.splat(ridge);
   const least = f32x4.splat(minHessian + ridge);
+  const toDirection = slotDirections - gains;
   for (let gain = gains, end = gains + slotCount * 4; gain < end; gain += 16, histogram += 32) {
     const low = v128.load(histogram);
     const high = v128.load(histogram, 16);
@@ -71,12 +82,13 @@ export function addGains(histogram: usize, total: u64, ridge: f32, minHessian: f
     const leftGradient = f32x4.convert_i32x4_s(v128.shuffle<i32>(low, high, 1, 3, 5, 7));
     const rightHessian = f32x4.sub(hessians, leftHessian);
     const rightGradient = f32x4.sub(gradients, leftGradient);
-    const both = f32x4.add(
-      f32x4.mul(f32x4.mul(leftGradient, leftGradient), rightHessian),
-      f32x4.mul(f32x4.mul(rightGradient, rightGradient), leftHessian),
-    );
+    const leftPull = f32x4.mul(leftGradient, rightHessian);
+    const rightPull = f32x4.mul(rightGradient, leftHessian);
+    const both = f32x4.add(f32x4.mul(leftGradient, leftPull), f32x4.mul(rightGradient, rightPull));
     const gained = f32x4.sub(f32x4.div(both, f32x4.mul(leftHessian, rightHessian)), unsplit);
-    const allowed = f32x4.ge(f32x4.pmin(leftHessian, rightHessian), least);
+    const rise = f32x4.mul(f32x4.sub(leftPull, rightPull), v128.load(gain + toDirection));
+    const isLargeEnough = f32x4.ge(f32x4.pmin(leftHessian, rightHessian), least);
+    const allowed = v128.and(isLargeEnough, f32x4.ge(rise, f32x4.splat(0)));
     v128.store(gain, f32x4.add(v128.load(gain), v128.and(gained, allowed)));
   }
 }

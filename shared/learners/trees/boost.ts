@@ -1,4 +1,4 @@
-import type { DatasetView } from '../../core/dataset.ts';
+import { type DatasetView, directionsOf } from '../../core/dataset.ts';
 import type { Matrix } from '../../core/matrix.ts';
 import { clamp, logit } from '../../core/numbers.ts';
 import type { Random } from '../../core/random.ts';
@@ -55,15 +55,17 @@ function startBoosting(original: DatasetView, settings: BoostSettings, random: R
   const maxLeaves = symmetric ? 2 ** maxDepth : Math.min(settings.maxLeaves, 2 ** maxDepth);
   const featuresPerTree = Math.ceil(settings.featureShare * features.length);
 
+  const directions = directionsOf(recoded);
+  let round = 0;
+  const growOne = (): number =>
+    kernels.boostOnce(learningRate, 1 / rowShare, topShare, featuresPerTree, random.seed(), round++);
   const grow = (count: number): Trees =>
     withScratch(() => {
       loadBinned(binned);
       const address = put(margins);
       const nodes = kernels.reserveNodes(2 * maxLeaves);
-      kernels.startBooster(address, put(weights), maxDepth, maxLeaves, symmetric, ridge, minHessian);
-      const trees = Array.from({ length: count }, () =>
-        copyTree(nodes, kernels.boostOnce(learningRate, 1 / rowShare, topShare, featuresPerTree, random.seed())),
-      );
+      kernels.startBooster(address, put(weights), put(directions), maxDepth, maxLeaves, symmetric, ridge, minHessian);
+      const trees = Array.from({ length: count }, () => copyTree(nodes, growOne()));
       margins.set(view(Float32Array, address, margins.length));
       return { ...joinTrees(trees, features, 0), derived };
     });
@@ -71,12 +73,15 @@ function startBoosting(original: DatasetView, settings: BoostSettings, random: R
 }
 
 /** Everything of a boosting learner but its name and settings. */
-export function booster(recode: Recode = asItIs): Pick<Learner<BoostSettings>, 'fit' | 'path' | 'grid'> {
+export function booster(
+  recode: Recode = asItIs,
+): Pick<Learner<BoostSettings>, 'fit' | 'path' | 'grid' | 'keepsDirection'> {
   return {
+    keepsDirection: true,
     grid: gridOf<BoostSettings>({ trees: [50, 100, 150], maxDepth: [3, 4, 5] }),
     fit(view, settings, random): Trees {
       const { grow, base } = startBoosting(view, settings, random, recode);
-      return { ...grow(settings.trees), base };
+      return { ...grow(Math.round(settings.trees)), base };
     },
     *path(view, settings, random, heldOut: Matrix): Iterator<PathStep<BoostSettings>> {
       const { grow, base } = startBoosting(view, settings, random, recode);

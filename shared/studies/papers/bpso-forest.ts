@@ -1,8 +1,8 @@
 import { catboostStyle, lightgbmStyle, xgboostStyle } from '../../learners/boosters.ts';
 import { decisionTree } from '../../learners/forest.ts';
+import { svm } from '../../learners/kernel-machines.ts';
 import { naiveBayes } from '../../learners/naive-bayes.ts';
 import { network } from '../../learners/network.ts';
-import { svm } from '../../learners/svm.ts';
 import { FITNESS_TREES, selectedForest, trueNeighbours, tunedBooster, tunedForest } from './bpso-forest-methods.ts';
 import {
   LIBRARY_CATBOOST,

@@ -1,7 +1,7 @@
+import type { KernelSettings } from '../../learners/kernel-machines.ts';
 import type { LogisticSettings } from '../../learners/logistic.ts';
 import type { NaiveBayesSettings } from '../../learners/naive-bayes.ts';
 import type { NetworkSettings } from '../../learners/network.ts';
-import type { SvmSettings } from '../../learners/svm.ts';
 import type { BoostSettings } from '../../learners/trees/boost.ts';
 import type { ForestSettings } from '../../learners/trees/grow-forest.ts';
 
@@ -50,9 +50,15 @@ export const LIBRARY_CATBOOST: BoostSettings = {
 };
 
 /** scikit-learn's C and gamma. Four times the centres of a served machine bring it near the exact one. */
-export const LIBRARY_SVM: SvmSettings = { cost: 1, sharpness: 1, centres: 256, maxRows: 20_000 };
+export const LIBRARY_SVM: KernelSettings = {
+  loss: 'squared-hinge',
+  cost: 1,
+  sharpness: 1,
+  centres: 256,
+  maxRows: 20_000,
+};
 
-export const LIBRARY_LOGISTIC: LogisticSettings = { penalty: 1, stiffness: null };
+export const LIBRARY_LOGISTIC: LogisticSettings = { penalty: 1, stiffness: null, standardise: false };
 
 export const LIBRARY_NAIVE_BAYES: NaiveBayesSettings = { smoothing: 1e-9 };
 

@@ -1,0 +1,89 @@
+import { cellMeans, patientCells } from '../core/cells.ts';
+import { byOutcome, type DatasetView, onePerPatient } from '../core/dataset.ts';
+import { type Matrix, matrixRows } from '../core/matrix.ts';
+import { range, standardDeviation } from '../core/numbers.ts';
+import { type Random, sampleRows } from '../core/random.ts';
+import { thinView } from '../core/thin.ts';
+import type { Learner, PathStep } from './learner.ts';
+import { kernelSums, mapFeatures } from './linear/nystrom.ts';
+import { type LinearProblem, signsOf, solveLinear } from './linear/solver.ts';
+import type { Kernel } from './scoring/kernel.ts';
+
+export interface KernelSettings {
+  loss: LinearProblem['loss'];
+  /** C in libsvm. */
+  cost: number;
+  /** The kernel's gamma, as a multiple of scikit-learn's `scale`. */
+  sharpness: number;
+  /** The most centres that stand in for support vectors. */
+  centres: number;
+  /** Beyond this many rows, a sample is fitted. */
+  maxRows: number;
+}
+
+const PATIENTS_PER_CENTRE = 300;
+const COSTS = [0.1, 0.3, 1, 3, 10, 30, 100];
+
+/** Averages of similar real patients with the same outcome, so that the model holds no patient's row. */
+function chooseCentres({ data, rows, features }: DatasetView, most: number, random: Random): Matrix {
+  const x = data.expected ?? data.x;
+  const classes = byOutcome(onePerPatient(rows, data.groups), data.outcome).sort((a, b) => a.length - b.length);
+  const cellsOf = (patients: Int32Array, count: number): Int32Array[] =>
+    patientCells(x, sampleRows(patients, count * PATIENTS_PER_CENTRE, random), features, count);
+  const rarer = cellsOf(classes[0], most >> 1);
+  return cellMeans(x, [...rarer, ...cellsOf(classes[1], most - rarer.length)], features);
+}
+
+/** Maps the rows once, and returns a function that fits them at a cost, starting from its last answer. */
+function startFitting(whole: DatasetView, settings: KernelSettings, random: Random): (cost: number) => Kernel {
+  const view = thinView(whole, settings.maxRows, random);
+  const x = matrixRows(view.data.x, view.rows, view.features);
+  const gamma = settings.sharpness / (x.width * (standardDeviation(x.values) ** 2 || 1));
+  const centres = chooseCentres(whole, settings.centres, random);
+  const count = centres.rows;
+  const { columns, whitening } = mapFeatures(x, centres, gamma);
+  const { loss } = settings;
+  const signs = signsOf(view);
+  // Twice a hinge's margin is about the log-odds.
+  const scale = loss === 'logistic' ? 1 : 2;
+  let solution: Float64Array | undefined;
+  return (cost) => {
+    const penalties = new Float64Array(count + 1).fill(1 / cost, 0, count);
+    solution = solveLinear({ loss, columns, signs, penalties }, solution);
+    const weights = new Float64Array(count);
+    for (let row = 0; row < count; row++) {
+      for (let centre = 0; centre <= row; centre++)
+        weights[centre] += scale * solution[row] * whitening[row * count + centre];
+    }
+    return { kind: 'kernel', intercept: scale * solution[count], features: view.features, centres, weights, gamma };
+  };
+}
+
+/** An RBF support vector machine with the squared hinge loss, solved in the span of its centres. */
+export const svm: Learner<KernelSettings> = {
+  label: 'RBF support vector machine',
+  learnsFrom: 'oversampled',
+  defaults: { loss: 'squared-hinge', cost: 0.3, sharpness: 0.25, centres: 64, maxRows: 20_000 },
+  fit: (view, settings, random) => startFitting(view, settings, random)(settings.cost),
+};
+
+/** The same machine with the logistic loss. It adds the smooth interactions that splines and trees lack. */
+export const kernelLogistic: Learner<KernelSettings> = {
+  ...svm,
+  label: 'Kernel logistic regression',
+  learnsFrom: 'real',
+  priorWeight: 1.5,
+  defaults: { ...svm.defaults, loss: 'logistic', cost: 3 },
+  *path(view, settings, random, heldOut): Iterator<PathStep<KernelSettings>> {
+    const fitAt = startFitting(view, settings, random);
+    let sumsOf: ReturnType<typeof kernelSums> | undefined;
+    for (const cost of COSTS) {
+      const { intercept, centres, weights, gamma } = fitAt(cost);
+      sumsOf ??= kernelSums(matrixRows(heldOut, range(heldOut.rows), view.features), centres, gamma);
+      yield {
+        settings: { ...settings, cost },
+        scores: new Float64Array(sumsOf(weights)).map((total) => intercept + total),
+      };
+    }
+  },
+};
