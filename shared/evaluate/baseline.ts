@@ -2,9 +2,10 @@ import type { Cohort } from '../core/cohort.ts';
 import { fitLine } from '../core/line.ts';
 import { mean, sigmoid, standardDeviation, take, where } from '../core/numbers.ts';
 import { eventRate } from '../core/target.ts';
-import type { Comparisons, Estimate } from '../results/summary.ts';
+import type { Comparisons, Estimate, Notice } from '../results/summary.ts';
+import { quoted } from '../text/messages.ts';
 import { resamplePatients } from './bootstrap.ts';
-import { rounded, roundedCount } from './disclosure.ts';
+import { MIN_PATIENTS, rounded, roundedCount } from './disclosure.ts';
 import { aucInterval, measureMetrics, measureQuality } from './metrics.ts';
 import { type Lines, linesOf, type Rival, rivalOf } from './performance.ts';
 import { ranksWithin } from './ranking.ts';
@@ -42,10 +43,18 @@ function asRisks({ outcome, weight }: Scored, scores: Float64Array): Float64Arra
   return scaled.map((score) => sigmoid(intercept + slope * score));
 }
 
+export function notCompared(name: string): Notice {
+  return {
+    code: 'baseline-not-compared',
+    message: `The model was not compared with ${quoted([name])}: that takes a score for ${MIN_PATIENTS} patients with the event and ${MIN_PATIENTS} without. Fill in more of that column.`,
+    columns: [name],
+  };
+}
+
 /** Nothing where too few patients have a score. */
 export function assessBaseline(
   scored: Scored,
-  { baseline, sites }: Cohort,
+  { baseline }: Cohort,
   { threshold, thresholds, seed }: Options,
 ): { summary: Comparisons['baseline']; figures: BaselineFigures } | undefined {
   if (!baseline) return undefined;
@@ -55,7 +64,7 @@ export function assessBaseline(
   const scores = inEveryPass(own, take(baseline.scores, rows));
   const risk = isRisk(scores) ? scores : asRisks(own, scores);
   // Where folds are sites, the model is judged within them, and so must the score be.
-  const score = sites && own.training ? ranksWithin(own.training.models, own, scores) : scores;
+  const score = own.training?.isBySite ? ranksWithin(own.training.models, own, scores) : scores;
   const training = own.training && { ...own.training, noiseShare: 0 };
   const other = { ...own, risk, score, flagged: flagsAt(risk, threshold), training };
 

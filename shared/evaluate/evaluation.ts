@@ -1,9 +1,9 @@
 import type { Cohort } from '../core/cohort.ts';
 import { take } from '../core/numbers.ts';
 import { targetOf } from '../outcome/target-of.ts';
-import type { Comparisons, Metrics } from '../results/summary.ts';
+import type { Comparisons, Metrics, Notice } from '../results/summary.ts';
 import { latestFifth } from '../splits/splits.ts';
-import { assessBaseline, type BaselineFigures } from './baseline.ts';
+import { assessBaseline, type BaselineFigures, notCompared } from './baseline.ts';
 import { type Resamples, resamplePatients } from './bootstrap.ts';
 import { describeFollowUp, type FollowUpFigures } from './follow-up.ts';
 import { type Measured, measureMetrics } from './metrics.ts';
@@ -28,6 +28,7 @@ export interface Evaluation {
   metrics: Metrics;
   comparisons: Comparisons;
   figures: EvaluationFigures;
+  warnings: Notice[];
   /** For comparing other models with this one, in pairs. */
   measured: Measured;
   resamples: Resamples;
@@ -64,6 +65,7 @@ export function evaluateScored(scored: Scored, { cohort, threshold, settings }: 
       temporal: temporal?.figures,
       baseline: baseline?.figures,
     },
+    warnings: cohort.baseline && !baseline ? [notCompared(cohort.baseline.name)] : [],
     measured,
     resamples,
   };

@@ -14,7 +14,11 @@ function joinPasses(passes: ArrayLike<number>[]): Float64Array {
 }
 
 /** The answers of one or more passes of cross-validation. Every figure made from them is the passes' average. */
-export function heldOutScored(cohort: Pick<Cohort, 'fields' | 'groups'>, target: Target, passes: Verdicts[]): Scored {
+export function heldOutScored(
+  cohort: Pick<Cohort, 'fields' | 'groups' | 'sites'>,
+  target: Target,
+  passes: Verdicts[],
+): Scored {
   const rows = cohort.groups.length;
   const rowOfEntry = range(rows * passes.length).map((entry) => entry % rows);
   const { outcome, weight: whole } = targetRows(target, rowOfEntry);
@@ -33,7 +37,8 @@ export function heldOutScored(cohort: Pick<Cohort, 'fields' | 'groups'>, target:
     training: {
       passes: passes.length,
       models,
-      noiseShare: noiseShare(target, aucOf(pooled, score), cohort.fields.length),
+      noiseShare: noiseShare(cohort, target, aucOf(pooled, score)),
+      isBySite: cohort.sites !== undefined,
     },
   };
 }

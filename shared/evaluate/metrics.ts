@@ -6,7 +6,7 @@ import { isHidden, shownFlags, shownRate } from './disclosure.ts';
 import { interval, positiveInterval, ratioInterval, shareInterval } from './intervals.ts';
 import { measureAuc, measureAveragePrecision } from './ranking.ts';
 import { countPatients, passesOf, patientsWith, rowCount, type Scored } from './scored.ts';
-import { learningGain, overPasses, withThresholdVariation } from './training-variation.ts';
+import { learningGain, overPasses, withSiteVariation, withThresholdVariation } from './training-variation.ts';
 
 /** The figures by which two models are compared. They keep their draws, for paired differences. */
 export interface Quality {
@@ -31,7 +31,7 @@ export function measureQuality(scored: Scored, resamples: Resamples): Quality {
     measureAuc(pass, pass.score ?? pass.risk, resamples),
     ...measureFit(pass, pass.risk, resamples),
   ]);
-  return { auc, brier, observedToExpected };
+  return { auc: withSiteVariation(scored, auc), brier, observedToExpected };
 }
 
 export function aucInterval(scored: Scored, auc: Draws): Estimate {

@@ -20,6 +20,8 @@ export interface Training {
   models: Int32Array;
   /** How much of the variation in the models' scores is an accident of their training rows, from 0 to 1. */
   noiseShare: number;
+  /** Whether the folds are whole sites. */
+  isBySite: boolean;
 }
 
 type Outcomes = Pick<Scored, 'outcome' | 'weight' | 'groups'>;

@@ -1,9 +1,11 @@
+import type { Cohort } from '../core/cohort.ts';
 import { confusion, type Rates, rates } from '../core/metrics.ts';
-import { mean, range, standardDeviation, take } from '../core/numbers.ts';
-import { classWeights, type Target } from '../core/target.ts';
+import { mean, range, standardDeviation, sum, take } from '../core/numbers.ts';
+import { classWeights, type Target, targetRows } from '../core/target.ts';
 import type { Draws } from './bootstrap.ts';
 import { resampledVariance } from './intervals.ts';
-import { groupLimit, rowCount, rowsByPart, type Scored } from './scored.ts';
+import { aucOf } from './ranking.ts';
+import { countPatients, groupLimit, rowCount, rowsByPart, type Scored, type Training } from './scored.ts';
 
 // The folds' models differ from each other by more than the served model does from their average, which it resembles.
 const SHARE_OF_FOLD_SPREAD = 1 / 3;
@@ -13,9 +15,11 @@ const SHARE_OF_FOLD_SPREAD = 1 / 3;
  * of `columns` inputs, that adds to a figure's variance the share s of the score that is noise, and an AUC that lies z
  * standard errors above chance has z²s = columns × (1 - s)².
  */
-export function noiseShare(target: Target, auc: number, columns: number): number {
+export function noiseShare({ fields, groups }: Pick<Cohort, 'fields' | 'groups'>, target: Target, auc: number): number {
+  const columns = sum(fields.map((field) => (field.kind === 'category' ? Math.max(1, field.levels.length - 1) : 1)));
   const [others, events] = classWeights(target);
-  const chanceVariance = (1 / others + 1 / events) / 12;
+  const rowsPerPatient = groups.length / countPatients(groups);
+  const chanceVariance = (rowsPerPatient * (1 / others + 1 / events)) / 12;
   const half = 1 + Math.max(0, auc - 0.5) ** 2 / (2 * chanceVariance * columns);
   return half - Math.sqrt(half ** 2 - 1);
 }
@@ -58,30 +62,48 @@ export function overPasses(scored: Scored, figuresOf: (pass: Scored) => Draws[])
   });
 }
 
-function ratesByModel({ outcome, weight, flagged }: Scored, models: Int32Array): Rates[] {
-  const all = rowsByPart(models, groupLimit(models)).map((rows) =>
-    confusion(take(outcome, rows), take(flagged, rows), take(weight, rows)),
-  );
-  const withBothOutcomes = all.filter(
-    (own) => own.truePositives + own.falseNegatives > 0 && own.trueNegatives + own.falsePositives > 0,
-  );
-  return withBothOutcomes.map(rates);
+/** The entries of each fold that has both outcomes. */
+function foldsOf({ outcome, weight }: Scored, { models }: Training): Int32Array[] {
+  const has = (entries: Int32Array, value: number): boolean =>
+    entries.some((entry) => outcome[entry] === value && weight[entry] > 0);
+  return rowsByPart(models, groupLimit(models)).filter((entries) => has(entries, 0) && has(entries, 1));
 }
 
-/** Each model sets its own threshold, so the folds' rates can differ by more than their patients explain. */
+/** Counts how far the folds' own values lie apart, where that is more than their patients explain. */
+function withFoldSpread(draws: Draws, ofFolds: number[], passes: number): Draws {
+  const folds = ofFolds.length / passes;
+  if (folds < 2) return draws;
+  const { trainingVariance = 0 } = draws;
+  const observed = (standardDeviation(ofFolds) ** 2 * folds) / (folds - 1);
+  const explained = folds * (resampledVariance(draws) + trainingVariance);
+  const excess = observed - explained;
+  return { ...draws, trainingVariance: trainingVariance + SHARE_OF_FOLD_SPREAD * Math.max(0, excess) };
+}
+
+/** Each fold's model sets its own threshold, and so does the served one. */
 export function withThresholdVariation(scored: Scored, names: readonly (keyof Rates)[], figures: Draws[]): Draws[] {
-  const { training } = scored;
+  const { outcome, flagged, weight, training } = scored;
   if (!training) return figures;
-  const ofModels = ratesByModel(scored, training.models);
-  const folds = ofModels.length / training.passes;
-  if (folds < 2) return figures;
-  return figures.map((draws, figure) => {
-    const { trainingVariance = 0 } = draws;
-    const spread = standardDeviation(ofModels.map((own) => own[names[figure]]));
-    const observed = (spread ** 2 * folds) / (folds - 1);
-    const explained = folds * (resampledVariance(draws) + trainingVariance);
-    return { ...draws, trainingVariance: trainingVariance + SHARE_OF_FOLD_SPREAD * Math.max(0, observed - explained) };
-  });
+  const ofFolds = foldsOf(scored, training).map((entries) =>
+    rates(confusion(take(outcome, entries), take(flagged, entries), take(weight, entries))),
+  );
+  return figures.map((draws, figure) =>
+    withFoldSpread(
+      draws,
+      ofFolds.map((own) => own[names[figure]]),
+      training.passes,
+    ),
+  );
+}
+
+/** Where folds are sites, the AUC also depends on which sites happen to be in the table. */
+export function withSiteVariation(scored: Scored, auc: Draws): Draws {
+  const { score, risk, training } = scored;
+  if (!training?.isBySite) return auc;
+  const ofFolds = foldsOf(scored, training).map((entries) =>
+    aucOf(targetRows(scored, entries), take(score ?? risk, entries)),
+  );
+  return withFoldSpread(auc, ofFolds, training.passes);
 }
 
 /** How far the served model's AUC may lie above the folds', which learned from fewer rows. */

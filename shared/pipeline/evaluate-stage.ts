@@ -42,7 +42,7 @@ export async function evaluateRun(work: Work): Promise<void> {
       model: sealModel({ ...model, ...profileCohort(model, cohort, heldOut.risk, settings) }, evaluation.metrics),
       logistic: logistic.metrics,
       ...evaluation.comparisons,
-      warnings: [...warnings, ...notices],
+      warnings: [...warnings, ...notices, ...evaluation.warnings],
     };
   });
 }

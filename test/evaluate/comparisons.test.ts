@@ -2,13 +2,17 @@ import { describe, expect, test } from 'vitest';
 import { auc } from '../../shared/core/metrics.ts';
 import { logit, mean, range, sigmoid, sum } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
+import { resamplePatients } from '../../shared/evaluate/bootstrap.ts';
+import { beatsChance } from '../../shared/evaluate/bounds.ts';
 import { eventsBy } from '../../shared/evaluate/follow-up.ts';
+import { heldOutScored } from '../../shared/evaluate/held-out.ts';
+import { aucInterval, measureQuality } from '../../shared/evaluate/metrics.ts';
 import { atNewSite } from '../../shared/evaluate/new-site.ts';
 import { targetOf } from '../../shared/outcome/target-of.ts';
 import { comparisonAnswers } from '../../shared/report/verdict/comparisons.ts';
 import r from '../fixtures/evaluate/followed.json';
 import { coverage, expectEstimate } from '../support/estimates.ts';
-import { binormalCohort, cohortOf, evaluationOf, scoredOf } from '../support/scored.ts';
+import { binormalCohort, cohortOf, evaluationOf, numberField, scoredOf } from '../support/scored.ts';
 
 const answerOf = ({ metrics, comparisons }) => comparisonAnswers({ metrics, ...comparisons })[0][1];
 
@@ -125,6 +129,12 @@ describe('against an existing score', () => {
     expect(difference.value).toBeCloseTo(onThose(scored.risk) - onThose(points), 12);
   });
 
+  test('too few scores give a warning, and no comparison', () => {
+    const { comparisons, warnings } = against(points.map((own, row) => (row < 15 ? own : Number.NaN)));
+    expect([comparisons, warnings]).toMatchObject([{}, [{ code: 'baseline-not-compared', columns: ['CHADS'] }]]);
+    expect(comparisons).not.toHaveProperty('baseline');
+  });
+
   test('a score that runs the wrong way is pointed out', () => {
     expect(answerOf(against(points.map((own) => -own)))).toContain('worse than chance');
   });
@@ -154,6 +164,24 @@ describe('by site', () => {
     expect(observedToExpected.low).toBeLessThan(Math.min(...ratios));
     expect(observedToExpected.high).toBeGreaterThan(Math.max(...ratios));
     expect(ranking.high - ranking.low).toBeLessThan(0.12);
+  });
+
+  test('risks that only tell sites apart, by luck, are seldom called better than chance', () => {
+    const random = createRandom(1, 'lucky sites');
+    const ofRow = range(3000).map((row) => row % 20);
+    const folds = new Uint8Array(ofRow.map((site) => site % 5));
+    const passed = Array.from(range(60), () => {
+      const [rates, risks] = [0, 1].map(() => Array.from(range(20), () => sigmoid(random.normal() - 1)));
+      const scored = scoredOf(
+        ofRow.map((site) => Number(random.float() < rates[site])),
+        Array.from(ofRow, (site) => risks[site]),
+      );
+      const cohort = cohortOf(scored, { fields: [numberField('x')], sites: { ofRow } });
+      const heldOut = heldOutScored(cohort, scored, [{ ...scored, folds }]);
+      const { auc: draws } = measureQuality(heldOut, resamplePatients(scored.groups, 1, 100));
+      return Number(beatsChance({ auc: aucInterval(heldOut, draws) }));
+    });
+    expect(mean(passed)).toBeLessThanOrEqual(0.05);
   });
 
   test('the prediction interval follows a worked example', () => {
