@@ -10,7 +10,7 @@ import { buildTypes } from './build/types.ts';
 
 await rm('dist', { recursive: true, force: true });
 await buildKernels();
-await Promise.all([buildPackage(), buildFunctions(), buildPage(), buildTypes()]);
-const libraries = bundledLibraries();
+const [command, functions, page] = await Promise.all([buildPackage(), buildFunctions(), buildPage(), buildTypes()]);
+const libraries = bundledLibraries([command, ...functions, page]);
 buildNotices(libraries);
 buildSbom(libraries);

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type BuildOptions, type BuildResult, build, type Plugin } from 'esbuild';
 import { NODE_BUNDLE } from './package.ts';
 
 const LAMBDA_BUNDLE: BuildOptions = {
@@ -24,9 +24,9 @@ const lazyNodeModules: Plugin = {
 };
 
 /** Each folder of dist/functions is one Lambda asset, whose handlers share their chunks. */
-export async function buildFunctions(): Promise<void> {
+export function buildFunctions(): Promise<BuildResult[]> {
   const stages = readdirSync('functions/stages').map((file) => `functions/stages/${file}`);
-  await Promise.all([
+  return Promise.all([
     build({ ...LAMBDA_BUNDLE, entryPoints: stages, outdir: 'dist/functions/stages' }),
     build({
       ...LAMBDA_BUNDLE,

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { chmod } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type BuildOptions, type BuildResult, build, type Plugin } from 'esbuild';
 
 /** Translations are half of zod, and every thread and every cold start would parse them. */
 const zodInEnglish: Plugin = {
@@ -24,6 +24,7 @@ export const NODE_BUNDLE: BuildOptions = {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
   plugins: [zodInEnglish],
+  metafile: true,
   logLevel: 'warning',
 };
 
@@ -37,11 +38,11 @@ const interpreterWithoutAws: Plugin = {
 };
 
 /** The command, the library and their workers. They share chunks, which load only when they are needed. */
-export async function buildPackage(): Promise<void> {
+export async function buildPackage(): Promise<BuildResult> {
   const workers = readdirSync('cli', { recursive: true, encoding: 'utf8' }).filter((file) =>
     file.endsWith('worker.ts'),
   );
-  await build({
+  const result = await build({
     ...NODE_BUNDLE,
     entryPoints: [
       { in: 'cli/main.ts', out: 'cli/main' },
@@ -56,4 +57,5 @@ export async function buildPackage(): Promise<void> {
     plugins: [zodInEnglish, interpreterWithoutAws],
   });
   await chmod('dist/cli/main.js', 0o755);
+  return result;
 }
