@@ -10,7 +10,7 @@ const count = whole('Give a whole number, 1 or more.');
 const days = whole('Give a whole number of days.').transform((amount) => Duration.days(amount));
 const hours = positive('Give a number of hours.').transform((amount) => Duration.minutes(Math.ceil(60 * amount)));
 const megabytes = whole('Give a whole number of MB.')
-  .min(512, 'Give 512 MB or more.')
+  .min(128, 'Give 128 MB or more.')
   .max(10_240, 'Give at most 10240 MB.');
 const list = z.string().transform((text) => text.split(',').map((item) => item.trim()));
 const tag = z

@@ -21,6 +21,7 @@ export interface Deployment {
   call(path: string, options?: { body?: unknown; signed?: boolean; signal?: AbortSignal }): Promise<Response>;
 }
 
+const EMULATED_APIS = '/_aws/execute-api/';
 const GATEWAY_HOST = /^(?<id>[^.]+)\.execute-api\.(?<region>[a-z]+(?:-[a-z]+)+-\d+)?/;
 
 async function outputsOf(stack: string): Promise<Map<string | undefined, string | undefined>> {
@@ -37,7 +38,7 @@ async function outputsOf(stack: string): Promise<Map<string | undefined, string 
 /** An emulator's outputs name AWS's hosts, but it answers for an API on its own. */
 function reachable(api: URL, emulator?: string): URL {
   const id = GATEWAY_HOST.exec(api.hostname)?.groups?.id;
-  return emulator && id ? new URL(`/_aws/execute-api/${id}${api.pathname}`, emulator) : api;
+  return emulator && id ? new URL(`${EMULATED_APIS}${id}${api.pathname}`, emulator) : api;
 }
 
 export async function findDeployment({ stack, ...given }: Whereabouts): Promise<Deployment> {
@@ -64,7 +65,7 @@ export async function findDeployment({ stack, ...given }: Whereabouts): Promise<
     bucket,
     s3,
     api,
-    isEmulated: Boolean(emulator),
+    isEmulated: api.pathname.startsWith(EMULATED_APIS),
     async call(path, { body: value, signed = true, signal } = {}) {
       const url = new URL(path, api);
       const body = value === undefined ? undefined : JSON.stringify(value);

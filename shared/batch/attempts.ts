@@ -7,6 +7,8 @@ import { type Batch, type BatchStatus, hasEnded, openBatch, writeStatus } from '
 export type Results = Pick<BatchStatus, 'version' | 'counts' | 'scores' | 'findings'>;
 
 const MAX_ATTEMPTS = 2;
+const NAMES_A_FLAG = /--(keep|encoding|date)\b/;
+const FLAGS_IN_METADATA = `A batch takes flags as JSON in its "strokecast-settings" metadata, such as {"keep":["COLUMN"]}.`;
 const SPLIT = "Split the file, or raise the stack's inferenceMemory, which also gives it more CPU.";
 const OUT_OF_TIME: Cause = { kind: 'system', message: `The batch ran out of time. ${SPLIT}` };
 const DIED: Cause = { kind: 'system', message: `The batch's function died, most likely for want of memory. ${SPLIT}` };
@@ -42,6 +44,7 @@ export async function settleBatch(
 
 function causeOf(error: Error): Cause {
   const { message } = error;
-  if (isInputError(error)) return { kind: 'input', message };
-  return { kind: 'system', message: `The batch failed, and can be uploaded again: ${message}` };
+  if (!isInputError(error))
+    return { kind: 'system', message: `The batch failed, and can be uploaded again: ${message}` };
+  return { kind: 'input', message: NAMES_A_FLAG.test(message) ? `${message} ${FLAGS_IN_METADATA}` : message };
 }

@@ -116,7 +116,7 @@ describe.skipIf(onLocalStack)('a table put under batches/', () => {
       hasFindings: true,
       findings: expect.arrayContaining(['unit-change']),
     });
-    expect(status.cause.message).toContain('avg_glucose_level');
+    expect(status.cause.message).toMatch(/avg_glucose_level.*metadata/);
     expect(await read('risks.csv')).toBeUndefined();
     const { warnings } = JSON.parse(await read('monitoring.json'));
     expect(warnings).toContainEqual(expect.objectContaining({ code: 'unit-change', columns: ['avg_glucose_level'] }));
@@ -163,12 +163,6 @@ describe.skipIf(onLocalStack)('a table put under batches/', () => {
     ['an empty file', 'clinic', () => Buffer.alloc(0), /empty/],
     ['a missing column', 'clinic', () => toCsv(list.map(({ age: _, ...rest }) => rest)), /age/],
     ['no row that can be scored', 'clinic', () => changed(() => ({ age: 'old' })), /No patient/],
-    [
-      'a gzip file that is cut short',
-      'clinic',
-      () => gzipSync(table({ rows: 20_000 })).subarray(0, -5000),
-      /cut short/,
-    ],
     ['a model that is not served', 'absent', () => toCsv(list), /No model named "absent"/],
     ['a folder that cannot name a model', 'My clinic', () => toCsv(list), /name/],
   ])('leaves a cause and no risks for %s, without a retry', async (_, name, save, message) => {
@@ -176,6 +170,14 @@ describe.skipIf(onLocalStack)('a table put under batches/', () => {
     expect(event).toMatchObject({ state: 'failed', cause: 'input' });
     expect(status).toMatchObject({ attempts: 1, cause: { message: expect.stringMatching(message) } });
     expect([event.scores, await read('risks.csv')]).toEqual([undefined, undefined]);
+  });
+
+  it('discards the parts that it has written, where a long file turns out to be cut short', async () => {
+    const cutShort = gzipSync(table({ rows: 150_000 })).subarray(0, -5000);
+    const { status, read } = await cloud.score('clinic/long.csv.gz', cutShort);
+    expect(status.cause).toEqual({ kind: 'input', message: expect.stringContaining('cut short') });
+    expect(await read('risks.csv')).toBeUndefined();
+    expect(cloud.gateway.calls).toContainEqual({ caller: 'batch', action: 's3:AbortMultipartUpload' });
   });
 
   it("cannot be read by the API's role, nor can its scores", async () => {

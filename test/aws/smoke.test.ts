@@ -27,6 +27,7 @@ describe.skipIf(onLocalStack)('strokecast smoke', () => {
     const api = await serve(async (request, response) => {
       signatures.push(request.headers.authorization);
       const sent = await text(request);
+      if (sent && !request.headers.authorization) return response.writeHead(403).end();
       const answer = await cloud.request(
         request.method,
         request.url.replace('/prod', ''),
@@ -44,7 +45,7 @@ describe.skipIf(onLocalStack)('strokecast smoke', () => {
     const { status, stderr, passed, steps, signatures } = await smoke();
     expect({ status, passed }, stderr).toEqual({ status: 0, passed: true });
     expect(steps.at(-1).step).toBe('Score a batch');
-    expect(signatures).toEqual([undefined, expect.stringContaining('/us-east-1/execute-api/aws4_request')]);
+    expect(signatures).toEqual([undefined, expect.stringContaining('/us-east-1/execute-api/aws4_request'), undefined]);
   });
 
   it('fails where the API gives other risks than this machine does', async () => {

@@ -41,7 +41,7 @@ it.each([
   ['uploadRetention', '90d', /whole number of days/],
   ['uploadRetention', '0', /whole number of days/],
   ['logRetention', '10', /1, 3, 5, 7, 14/],
-  ['inferenceMemory', '128', /512 MB or more/],
+  ['inferenceMemory', '2', /128 MB or more/],
   ['runTimeout', 'long', /hours/],
   ['encryptionKey', 'alias/patients', /ARN/],
   ['throttle', '50', /50,100/],
