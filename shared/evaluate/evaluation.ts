@@ -76,6 +76,9 @@ export function evaluate(request: Context & Pick<Scored, 'risk' | 'score'> & { f
   const { cohort, risk, score, threshold, flagged = flagsAt(risk, threshold) } = request;
   const scored = { ...targetOf(cohort), groups: cohort.groups, risk, flagged, score };
   const fifth = cohort.dates && latestFifth(cohort.dates);
-  const latest = fifth && { ...fifth, risk: take(risk, fifth.rows), flagged: take(flagged, fifth.rows) };
+  // Where all rows have one date, none is later than another.
+  const latest = fifth?.rows.length
+    ? { ...fifth, risk: take(risk, fifth.rows), flagged: take(flagged, fifth.rows) }
+    : undefined;
   return evaluateScored(scored, request, latest);
 }

@@ -6,7 +6,7 @@ import { addShown, type Flags, mapShown, type Shown } from './disclosure.ts';
 import { type CurvePoint, difference, type Point } from './intervals.ts';
 import type { Measured, Quality, ShownMetrics } from './metrics.ts';
 import { bandOf, lineOf, PRECISION_RECALL, ROC } from './ranking.ts';
-import { countPatients, eventCount, rowCount, type Scored } from './scored.ts';
+import { countPatients, eventCount, passesOf, rowCount, type Scored } from './scored.ts';
 import { chooseThresholds, type ThresholdRow, thresholdsByShare, thresholdTable } from './thresholds.ts';
 
 export type PerThousand = Record<'events' | 'flagged' | 'caught' | 'missed' | 'falseAlarms', Shown>;
@@ -84,7 +84,7 @@ export function describePerformance(
   const { confusion } = table[listed.indexOf(threshold)];
   return {
     ...size,
-    passes: scored.risk.length / size.rows,
+    passes: passesOf(scored),
     resamples: resamples.count,
     metrics: measured.shown,
     confusion,

@@ -149,6 +149,15 @@ describe('subgroups', () => {
     expect(labels(split(numberField('age'), column(age)))).toEqual(expected);
   });
 
+  test('so does a rare band of ages that are written as text', () => {
+    const levels = ['45-64', '65-84', '85+', '<45'];
+    const groups = split(
+      categoryField('age_group', levels),
+      column((row) => (row < 3 ? 2 : [0, 0, 1, 3][row % 4])),
+    );
+    expect(labels(groups)).toEqual(['<45', '45-64', '65-84 or 85+']);
+  });
+
   test('rows times mean risk times observed/expected gives the rounded events, not the true ones', () => {
     const sexes = column((row) => Number(row < 302));
     const [, { rows, events, meanRisk, metrics }] = split(categoryField('sex', ['f', 'm']), sexes);
