@@ -15,6 +15,9 @@ const DEFAULT_SUITES: Record<string, () => Promise<Suite>> = {
   bpso: async () => (await import('./suites/swarm.ts')).swarm,
   learners: async () => (await import('./suites/learners.ts')).learners,
   train: async () => (await import('./suites/training.ts')).training,
+  release: async () => (await import('./suites/release.ts')).release,
+  survival: async () => (await import('./suites/follow-up.ts')).survival,
+  'survival-time': async () => (await import('./suites/follow-up.ts')).survivalTime,
   growth: async () => (await import('./suites/training.ts')).growth,
   prediction: async () => (await import('./suites/scoring.ts')).prediction,
   serve: async () => (await import('./suites/serve.ts')).serve,
@@ -33,7 +36,9 @@ const VARIABLES = `
 Environment:
   STROKECAST_DATA       the folder of the cohorts in bench/data/cohorts.json
   STROKECAST_PEERS      a conda environment with the peers (default: micromamba creates one in .peers)
-  STROKECAST_AUTOGLUON  the same for AutoGluon, whose predictions are cached in bench/.cache`;
+  STROKECAST_AUTOGLUON  the same for AutoGluon, whose predictions are cached in bench/.cache
+  STROKECAST_R          the same for R, whose survival package has the cohorts with follow-up
+  STROKECAST_RELEASE    a built checkout of release 0.1.0 (default: it is built in .peers)`;
 
 const program = new Command('npm run bench --')
   .description(`Prints Markdown tables. ${Object.keys(LONG_SUITES).join(', ')} run only when they are named.`)

@@ -24,6 +24,19 @@ const LAYERS = [
 const ENTRY_LAYER = LAYERS.length - 1;
 const INPUT_OUTPUT = /^(node:fs|@aws-sdk\/)/;
 
+const SCORING = /^(shared\/(model\/scorer\.ts|predict\/|api\/)|functions\/inference\/)/;
+const FITTING = [
+  /^shared\/(kernels|resample|select|splits|outcome|method|pipeline)\//,
+  /^shared\/learners\/(?!fitted\.ts|scoring\/)/,
+  /^shared\/ensemble\/(?!ensemble\.ts)/,
+  /\/(fit-[\w-]+|prepare)\.ts$/,
+];
+
+interface Import {
+  name: string;
+  isType: boolean;
+}
+
 function folderOf(path: string): string {
   const [top, second] = path.split(sep);
   return top === 'shared' ? `${top}/${second}` : top;
@@ -51,15 +64,42 @@ function faultOf(file: string, imported: string): string | undefined {
   return allowed ? undefined : `${folder} may not import from ${target}`;
 }
 
+function importsOf(file: string): Import[] {
+  const found = readFileSync(file, 'utf8').matchAll(
+    /(?:^(?:import|export) (type )?[^;']*?\bfrom |\bimport\(|^import )'([^']+)'/gm,
+  );
+  return [...found].map(([, type, name]) => ({ name, isType: Boolean(type) }));
+}
+
+/** Follows what scoring loads, however indirectly. */
+function fittingReachedByScoring(imports: Map<string, Import[]>): string[] {
+  const loaded = new Set([...imports.keys()].filter((file) => SCORING.test(file.replaceAll(sep, '/'))));
+  const faults: string[] = [];
+  for (const file of loaded) {
+    for (const { name, isType } of imports.get(file) ?? []) {
+      if (isType || !name.startsWith('.')) continue;
+      const path = join(dirname(file), name);
+      if (FITTING.some((pattern) => pattern.test(path.replaceAll(sep, '/'))))
+        faults.push(`${file} imports ${name}: scoring may not load fitting code`);
+      else loaded.add(path);
+    }
+  }
+  return faults;
+}
+
 const files = ['shared', ...LAYERS[ENTRY_LAYER]]
   .flatMap((top) => readdirSync(top, { recursive: true, encoding: 'utf8' }).map((file) => join(top, file)))
   .filter((file) => /\.tsx?$/.test(file));
-for (const file of files) {
-  for (const [, imported] of readFileSync(file, 'utf8').matchAll(/(?:\bfrom |\bimport\(|^import )'([^']+)'/gm)) {
-    const fault = faultOf(file, imported);
-    if (!fault) continue;
-    console.error(`${file} imports ${imported}: ${fault}`);
-    process.exitCode = 1;
-  }
-}
+const imports = new Map(files.map((file) => [file, importsOf(file)]));
+const faults = [
+  ...files.flatMap((file) =>
+    (imports.get(file) ?? []).flatMap(({ name }) => {
+      const fault = faultOf(file, name);
+      return fault ? [`${file} imports ${name}: ${fault}`] : [];
+    }),
+  ),
+  ...fittingReachedByScoring(imports),
+];
+for (const fault of faults) console.error(fault);
 console.error(`Checked the imports of ${files.length} files.`);
+process.exitCode = faults.length > 0 ? 1 : 0;

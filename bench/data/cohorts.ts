@@ -3,7 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import Papa from 'papaparse';
 import { z } from 'zod';
 import { fileSource } from '../../cli/inputs.ts';
-import { type Cohort, cohortRows } from '../../shared/core/cohort.ts';
+import { type Cohort, cohortRows, ENDING } from '../../shared/core/cohort.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { assignFolds, splitFold } from '../../shared/splits/folds.ts';
 import { readCohort } from '../../shared/table/read-cohort.ts';
@@ -13,12 +13,16 @@ import { SPLITS } from '../harness/suite.ts';
 
 /** The outcome's name in the files that the benchmark writes. */
 export const OUTCOME = 'bench_outcome';
+export const TIME = 'bench_time';
 
 const manifest = z.array(
   z.strictObject({
     file: z.string(),
     target: z.string(),
     positive: z.coerce.string().optional(),
+    time: z.string().optional(),
+    horizon: z.number().optional(),
+    competing: z.array(z.coerce.string()).optional(),
     ignore: z.array(z.string()).default([]),
     keep: z.array(z.string()).default([]),
   }),
@@ -40,9 +44,12 @@ export function realSources(...names: string[]): Source[] {
   return names.length === 0 ? all : names.flatMap((name) => all.filter((source) => source.name === name));
 }
 
-export function argumentsOf({ file, target, positive, ignore, keep }: Omit<Source, 'name'>): string[] {
-  const options = Object.entries({ target, positive, ignore: ignore.join(), keep: keep.join() });
-  return [file, ...options.flatMap(([option, value]) => (value ? [`--${option}`, value] : []))];
+export function argumentsOf({ file, ...settings }: Omit<Source, 'name'> & { name?: string }): string[] {
+  const options = Object.entries({ ...settings, name: undefined }).map(([option, value]) => [
+    `--${option}`,
+    String(value ?? ''),
+  ]);
+  return [file, ...options.filter(([, value]) => value).flat()];
 }
 
 export async function loadCohort({ file, name: _name, ...settings }: Source): Promise<Cohort> {
@@ -74,13 +81,25 @@ export function patientsOf(cohort: Cohort): Record<string, Cell>[] {
   );
 }
 
-/** The predictors and the outcome and, with `groupColumn`, which rows belong together. */
+/** The predictors and the outcome, or how and when follow-up ended. `groupColumn` says which rows belong together. */
 export function cohortCsv(cohort: Cohort, groupColumn?: string): string {
-  const fields = [...cohort.fields.map(({ name }) => name), OUTCOME];
-  const data = Array.from(cohort.outcome, (outcome, row) => [...cellsOf(cohort, row), outcome]);
-  if (groupColumn) {
-    fields.push(groupColumn);
-    for (const [row, cells] of data.entries()) cells.push(`p${cohort.groups[row]}`);
-  }
+  const { outcome, followUp, groups } = cohort;
+  const further: Record<string, ArrayLike<Cell>> = {
+    [OUTCOME]: followUp?.ending ?? outcome,
+    ...(followUp && { [TIME]: followUp.time }),
+    ...(groupColumn && { [groupColumn]: Array.from(groups, (group) => `p${group}`) }),
+  };
+  const fields = [...cohort.fields.map(({ name }) => name), ...Object.keys(further)];
+  const data = Array.from(outcome, (_, row) => [
+    ...cellsOf(cohort, row),
+    ...Object.values(further).map((cells) => cells[row]),
+  ]);
   return Papa.unparse({ fields, data }, { newline: '\n' });
+}
+
+/** How to read a file that `cohortCsv` wrote. */
+export function sourceOf(file: string, { followUp }: Cohort, keep: string[] = []): Source {
+  const competing = followUp?.ending.includes(ENDING.competing) ? [String(ENDING.competing)] : [];
+  const followed = followUp && { time: TIME, horizon: followUp.horizon, positive: String(ENDING.event), competing };
+  return { name: basename(file, '.csv'), file, target: OUTCOME, ignore: [], keep, ...followed };
 }

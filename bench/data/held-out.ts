@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Trained, train } from '../harness/command.ts';
 import { scratchFolder } from '../harness/processes.ts';
-import { argumentsOf, cohortCsv, OUTCOME, type Split } from './cohorts.ts';
+import { argumentsOf, cohortCsv, type Split, sourceOf } from './cohorts.ts';
 
 const GROUP = 'bench_patient';
 
@@ -17,6 +17,6 @@ export function trainOnSplit(split: Split, keep: string[], threads: number): Pro
   const { groups } = split.train;
   const group = new Set(groups).size < groups.length ? GROUP : undefined;
   const file = writeScratch('train.csv', cohortCsv(split.train, group));
-  const args = argumentsOf({ file, target: OUTCOME, ignore: [], keep });
+  const args = argumentsOf(sourceOf(file, split.train, keep));
   return train(group ? [...args, '--group', group] : args, threads);
 }

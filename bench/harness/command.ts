@@ -18,7 +18,7 @@ export interface Ran {
 }
 
 /** Runs the built command in a folder of its own, so that no run resumes another. */
-export async function strokecast(args: string[], accepted = [0]): Promise<Ran> {
+export async function strokecast(args: string[], accepted = [0], command = COMMAND): Promise<Ran> {
   const probe = await bundled('harness/probe.ts');
   const cwd = scratchFolder();
   const output = join(cwd, 'output');
@@ -26,7 +26,7 @@ export async function strokecast(args: string[], accepted = [0]): Promise<Ran> {
   const began = performance.now();
   const { child, ended } = start(
     process.execPath,
-    ['--import', probe, COMMAND, ...args],
+    ['--import', probe, command, ...args],
     { cwd, stdio: ['ignore', descriptor, 'pipe', 'pipe'] },
     accepted,
   );
@@ -43,9 +43,13 @@ export interface Trained extends Ran {
 }
 
 /** Default `train`. `args` are the file and the options that say how to read it. */
-export async function train(args: string[], threads: number): Promise<Trained> {
+export async function train(args: string[], threads: number, command = COMMAND): Promise<Trained> {
   const store = scratchFolder();
-  const ran = await strokecast(['train', ...args, '--store', store, '--threads', String(threads), '--json']);
+  const ran = await strokecast(
+    ['train', ...args, '--store', store, '--threads', String(threads), '--json'],
+    [0],
+    command,
+  );
   return { ...ran, store, summary: JSON.parse(readFileSync(ran.output, 'utf8')) };
 }
 

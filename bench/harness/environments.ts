@@ -14,6 +14,7 @@ const ENVIRONMENTS = {
     variable: 'STROKECAST_PEERS',
     packages: [...COMMON, 'scikit-learn-intelex', 'imbalanced-learn', 'interpret-core', 'scikit-survival', 'shap'],
   },
+  r: { variable: 'STROKECAST_R', packages: ['r-survival'] },
   autogluon: { variable: 'STROKECAST_AUTOGLUON', packages: ['autogluon.tabular', ...COMMON, 'fastai', 'pytorch-cpu'] },
 };
 export type Environment = keyof typeof ENVIRONMENTS;
@@ -24,8 +25,8 @@ function folderOf(name: Environment): string {
   const { variable, packages } = ENVIRONMENTS[name];
   const named = process.env[variable];
   const folder = named ? resolve(named) : join(ROOT, '.peers', name);
-  if (existsSync(join(folder, 'bin/python'))) return folder;
-  if (named) throw new Error(`${variable} names ${folder}, which has no bin/python. Name a conda environment.`);
+  if (existsSync(join(folder, 'conda-meta'))) return folder;
+  if (named) throw new Error(`${variable} names ${folder}, which is no conda environment.`);
   progress(`creating ${folder} from conda-forge`);
   const args = ['create', '-y', '-p', folder, '--override-channels', '-c', 'conda-forge', 'python=3.12', ...packages];
   try {
@@ -45,6 +46,12 @@ export function startPython(name: Environment, script: string, job: object, thre
   for (const library of ['OMP', 'OPENBLAS', 'MKL']) env[`${library}_NUM_THREADS`] = String(threads);
   const args = [join(ROOT, 'bench/peers', script), jobText(job)];
   return start(join(folder, 'bin/python'), args, { env, cwd: scratchFolder() });
+}
+
+export function runR(script: string, ...args: string[]): Promise<void> {
+  const folder = folderOf('r');
+  used.set('r', folder);
+  return start(join(folder, 'bin/Rscript'), [join(ROOT, 'bench', script), ...args]).ended;
 }
 
 function versionsIn(name: Environment, folder: string): string {

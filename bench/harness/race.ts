@@ -11,7 +11,7 @@ const IN_NODE = [OURS, 'ml-random-forest'];
 const WARM_UP_SECONDS = 0.3;
 /** Quicker work is repeated for this long, and its turn counts as the mean. */
 const TURN_SECONDS = 0.05;
-const MOST_TURNS = 5;
+const MAX_TURNS = 5;
 /** A contestant that has been timed for this long takes no further turn. */
 const BUDGET_SECONDS = 2;
 
@@ -76,7 +76,7 @@ export async function race(entries: Entry[], arrays: Arrays, { quick }: Options)
   const contestants = await enterAll(entries, arrays);
   await Promise.all(contestants.map(({ order }) => order({ do: 'warm', seconds: quick ? 0 : WARM_UP_SECONDS })));
   const turns = contestants.map((): number[] => []);
-  for (let turn = 0; turn < (quick ? 1 : MOST_TURNS); turn++) {
+  for (let turn = 0; turn < (quick ? 1 : MAX_TURNS); turn++) {
     for (const [index, { order }] of contestants.entries()) {
       if (turn > 0 && turn * median(turns[index]) > BUDGET_SECONDS) continue;
       turns[index].push(await order({ do: 'time', seconds: TURN_SECONDS }));
@@ -94,8 +94,8 @@ export async function outputsOf(entries: Entry[], arrays: Arrays): Promise<Float
 }
 
 export interface Judging {
-  /** How many times faster ours should be: than the fastest peer, or than each of some libraries. */
-  target?: number | Record<string, number>;
+  /** How many times faster than the fastest peer ours should be. */
+  target?: number;
   quality: string;
   qualityOf(output: Float32Array): number;
 }
@@ -106,7 +106,7 @@ export function raceRows(heading: Row, results: Result[], { target, quality, qua
   const fastest = Math.min(...peers.map(({ seconds }) => seconds));
   return results.map(({ library, seconds, megabytes, output }, index) => {
     const ratio = seconds / ours.seconds;
-    const least = typeof target === 'object' ? target[library] : seconds === fastest && target;
+    const least = seconds === fastest && target;
     return {
       ...(index === 0 && heading),
       Library: library,

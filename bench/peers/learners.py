@@ -80,8 +80,20 @@ def booster(s, library, data):
     return {"XGBoost": xgboost, "LightGBM": lightgbm, "CatBoost": catboost}[library](s, data)
 
 
+def gamma_of(s, data):
+    return s["sharpness"] / (data.x.shape[1] * float(data.x.var()))
+
+
+def kernel(s, library, data):
+    from sklearn.kernel_approximation import Nystroem
+    from sklearn.linear_model import LogisticRegression
+
+    mapping = Nystroem(gamma=gamma_of(s, data), n_components=s["centres"], random_state=1)
+    return make_pipeline(mapping, LogisticRegression(C=s["cost"], max_iter=1000))
+
+
 def svm(s, library, data):
-    gamma = s["sharpness"] / (data.x.shape[1] * float(data.x.var()))
+    gamma = gamma_of(s, data)
     if library == "scikit-learn Nyström":
         from sklearn.kernel_approximation import Nystroem
         from sklearn.svm import LinearSVC
@@ -135,10 +147,11 @@ LEARNERS = {
     "forest": forest,
     "tree": tree,
     "svm": svm,
+    "kernel": kernel,
     "knn": knn,
     "naive-bayes": naive_bayes,
     "cnn": perceptron,
-    **dict.fromkeys(["xgboost", "lightgbm", "catboost", "shallow-boosting"], booster),
+    **dict.fromkeys(["xgboost", "lightgbm", "catboost", "shallow-boosting", "deep-boosting"], booster),
     **dict.fromkeys(["logistic", "ridge", "splines"], logistic),
 }
 

@@ -6,22 +6,61 @@ import sys
 import numpy as np
 import pandas as pd
 
+TICKS = 100
 
-def ridge(train, test, job):
+
+def encoder(table, job):
     from sklearn.compose import make_column_transformer
     from sklearn.impute import SimpleImputer
-    from sklearn.linear_model import LogisticRegressionCV
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-    outcome = train.pop(job["outcome"])
-    numbers = [name for name in train if name not in job["categories"]]
+    numbers = [name for name in table if name not in job["categories"]]
     prepare = make_column_transformer(
         (SimpleImputer(strategy="median"), numbers),
         (OneHotEncoder(handle_unknown="ignore", sparse_output=False), job["categories"]),
     )
+    return make_pipeline(prepare, StandardScaler()).fit(table)
+
+
+def ridge(train, test, job):
+    from sklearn.linear_model import LogisticRegressionCV
+
+    outcome = train.pop(job["outcome"])
+    encode = encoder(train, job).transform
     tuned = LogisticRegressionCV(Cs=np.logspace(-4, 2, 13), scoring="neg_log_loss", max_iter=5000)
-    return make_pipeline(prepare, StandardScaler(), tuned).fit(train, outcome).predict_proba(test)[:, 1]
+    return tuned.fit(encode(train), outcome).predict_proba(encode(test))[:, 1]
+
+
+def incidence(create, train, test, job):
+    """The cumulative incidence at the horizon, from one model of the hazard for each cause."""
+    from sksurv.util import Surv
+
+    ending, time = train.pop(job["outcome"]), train.pop(job["time"])
+    encode = encoder(train, job).transform
+    asked = encode(test.drop(columns=job["time"]))
+    # A coarser clock keeps a forest's leaves small.
+    ticks = np.ceil(np.minimum(time / job["horizon"], 3) * TICKS).clip(1)
+    hazards = []
+    for cause in sorted(set(ending) - {0}):
+        model = create().fit(encode(train), Surv.from_arrays(ending == cause, ticks))
+        cumulative = np.pad(model.predict_cumulative_hazard_function(asked, return_array=True), ((0, 0), (1, 0)))
+        hazards.append(np.diff(cumulative[:, np.searchsorted(model.unique_times_, range(TICKS + 1), side="right")]))
+    total = sum(hazards)
+    leaving = -np.diff(np.exp(-np.pad(total, ((0, 0), (1, 0))).cumsum(axis=1)))
+    return (leaving * hazards[0] / np.maximum(total, 1e-300)).sum(axis=1)
+
+
+def cox(train, test, job):
+    from sksurv.linear_model import CoxPHSurvivalAnalysis
+
+    return incidence(lambda: CoxPHSurvivalAnalysis(alpha=1, ties="efron"), train, test, job)
+
+
+def survival_forest(train, test, job):
+    from sksurv.ensemble import RandomSurvivalForest
+
+    return incidence(lambda: RandomSurvivalForest(300, min_samples_leaf=15, random_state=1), train, test, job)
 
 
 def catboost(train, test, job):
@@ -56,14 +95,23 @@ def autogluon(train, test, job):
     return predictor.predict_proba(test)[1].to_numpy()
 
 
-def main(job):
+PEERS = {
+    "AutoGluon": autogluon,
+    "CatBoost": catboost,
+    "EBM": ebm,
+    "ridge": ridge,
+    "Cox": cox,
+    "survival forest": survival_forest,
+}
+
+
+def read(file, job):
     types = dict.fromkeys(job["categories"], object)
-    reading = {"dtype": types, "keep_default_na": False, "na_values": [""]}
-    train, test = pd.read_csv(job["train"], **reading), pd.read_csv(job["test"], **reading)
-    peer = {"ridge": ridge, "CatBoost": catboost, "EBM": ebm, "AutoGluon": autogluon}[job["peer"]]
-    risks = peer(train, test.drop(columns=job["outcome"]), job)
+    return pd.read_csv(file, dtype=types, keep_default_na=False, na_values=[""])
+
+
+if __name__ == "__main__":
+    job = json.loads(sys.argv[1])
+    risks = PEERS[job["peer"]](read(job["train"], job), read(job["test"], job).drop(columns=job["outcome"]), job)
     with open(job["output"], "w") as file:
         json.dump(risks.tolist(), file)
-
-
-main(json.loads(sys.argv[1]))

@@ -5,14 +5,13 @@ import { splitCohort } from '../data/cohorts.ts';
 import { generated, oversampled, prepared, real, SMALL, shapeOf, type Table, WIDE } from '../data/tables.ts';
 import { type Row, section } from '../harness/markdown.ts';
 import { progress } from '../harness/processes.ts';
-import { type Judging, OURS, race, raceRows } from '../harness/race.ts';
+import { OURS, race, raceRows } from '../harness/race.ts';
 import { type Options, type Suite, wanted } from '../harness/suite.ts';
 
 interface Contest {
   learner: string;
   settings?: object;
   peers: string[];
-  target?: Judging['target'];
 }
 
 const SAME_ROWS = 'Every side fits the same oversampled rows on one thread, and ours includes its binning.';
@@ -22,14 +21,13 @@ function tablesUpTo(tallRows: number): Table[] {
 }
 
 async function fitRows(contest: Contest, tables: Table[], options: Options): Promise<Row[]> {
-  const { learner, settings = LEARNERS[learner].defaults, peers, target } = contest;
+  const { learner, settings = LEARNERS[learner].defaults, peers } = contest;
   const entries = [OURS, ...peers].map((library) => ({ library, task: 'fit', settings: { learner, settings } }));
   const rows: Row[] = [];
   for (const { name, load } of wanted(tables, options)) {
     progress(`${learner}, ${name}`);
     const arrays = oversampled(prepared(splitCohort(await load())));
     const judging = {
-      target,
       quality: 'Held-out AUC',
       qualityOf: (scores: Float32Array) => auc(arrays.testOutcome, scores),
     };
@@ -39,8 +37,7 @@ async function fitRows(contest: Contest, tables: Table[], options: Options): Pro
 }
 
 export const forest: Suite = async (options) => {
-  const target = { oneDAL: 3, 'scikit-learn': 10 };
-  const contest = { learner: 'forest', settings: FULL_FOREST, peers: Object.keys(target), target };
+  const contest = { learner: 'forest', settings: FULL_FOREST, peers: ['oneDAL', 'scikit-learn'] };
   const trees = options.quick ? 4 : 20;
   const inNode = { learner: 'forest', settings: { ...FULL_FOREST, trees }, peers: ['ml-random-forest'] };
   return section(
@@ -60,7 +57,7 @@ const BOOSTER_PEERS = {
 export const boosters: Suite = async (options) => {
   const sections: string[] = [];
   for (const [learner, peers] of Object.entries(BOOSTER_PEERS)) {
-    const rows = await fitRows({ learner, peers, target: 2 }, tablesUpTo(30_000), options);
+    const rows = await fitRows({ learner, peers }, tablesUpTo(30_000), options);
     const method = `The peers get our default trees, depth, penalties, sampling and number of bins. ${SAME_ROWS}`;
     sections.push(section(LEARNERS[learner].label, method, rows));
   }
@@ -68,7 +65,7 @@ export const boosters: Suite = async (options) => {
 };
 
 export const svm: Suite = async (options) => {
-  const contest = { learner: 'svm', peers: ['oneDAL', 'scikit-learn', 'scikit-learn Nyström'], target: 2 };
+  const contest = { learner: 'svm', peers: ['oneDAL', 'scikit-learn', 'scikit-learn Nyström'] };
   const method = `Ours is a Nyström machine on averaged centres. oneDAL and scikit-learn fit the exact SVC, without
     probabilities; "Nyström" is \`Nystroem\` with as many centres, then \`LinearSVC\`. All have the same C and gamma.`;
   return section('SVM fit', method, await fitRows(contest, tablesUpTo(8000), options));

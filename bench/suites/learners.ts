@@ -10,10 +10,11 @@ import { OURS, outputsOf } from '../harness/race.ts';
 import { SPLITS, type Suite, splitCount, wanted } from '../harness/suite.ts';
 import type { Fit } from '../ours/tasks.ts';
 
-const MOST_AUC_BELOW = 0.01;
+const MAX_AUC_BELOW = 0.01;
 const LIBRARIES: Record<string, string> = {
   xgboost: 'XGBoost',
   'shallow-boosting': 'XGBoost',
+  'deep-boosting': 'XGBoost',
   lightgbm: 'LightGBM',
   catboost: 'CatBoost',
   svm: 'scikit-learn, exact SVC',
@@ -59,11 +60,11 @@ export const learners: Suite = async (options) => {
       const splits = found.filter(([learner]) => learner === row.Learner);
       const [ours, theirs] = [0, 1].map((side) => mean(splits.map(([, aucs]) => aucs[side])));
       row[table] = `${fixed(ours)}; ${fixed(theirs)}`;
-      if (!(ours >= theirs - MOST_AUC_BELOW)) behind.add(row.Learner);
+      if (!(ours >= theirs - MAX_AUC_BELOW)) behind.add(row.Learner);
     }
   }
   const method = `Held-out AUC, ours then the counterpart's, with our default settings and the rows that the learner
-    gets as a member. Means over ${splitCount(options)} of ${SPLITS} folds. Target: at most ${MOST_AUC_BELOW} below, on
+    gets as a member. Means over ${splitCount(options)} of ${SPLITS} folds. Target: at most ${MAX_AUC_BELOW} below, on
     every table.`;
   return section(
     'Learners beside their counterparts',

@@ -13,7 +13,7 @@ import { OURS, race, raceRows } from '../harness/race.ts';
 import { type Suite, wanted } from '../harness/suite.ts';
 
 const HIDDEN_SHARE = 0.1;
-const MOST_HIDDEN_COLUMNS = 5;
+const MAX_HIDDEN_COLUMNS = 5;
 
 /** Both sides put the real rows first, and add rows of the rarer class. */
 function aucAfterResampling({ train, test, testOutcome }: Arrays, values: Float32Array): number {
@@ -35,7 +35,6 @@ export const smote: Suite = async (options) => {
     progress(`SMOTE, ${name}`);
     const arrays = prepared(splitCohort(await load()));
     const judging = {
-      target: 2,
       quality: 'Held-out AUC',
       qualityOf: (x: Float32Array) => aucAfterResampling(arrays, x),
     };
@@ -52,7 +51,7 @@ function hideValues({ train }: Split, arrays: Arrays): [place: number, value: nu
   const random = createRandom(1, 'hidden');
   const { rows, width, values } = arrays.train.x;
   const numbers = where(train.fields.length, (field) => train.fields[field].kind === 'number');
-  const places = [...numbers.slice(0, MOST_HIDDEN_COLUMNS)].flatMap((field) => {
+  const places = [...numbers.slice(0, MAX_HIDDEN_COLUMNS)].flatMap((field) => {
     const hidden = where(rows, (row) => !Number.isNaN(train.columns[field][row]) && random.float() < HIDDEN_SHARE);
     return Array.from(hidden, (row) => row * width + arrays.train.columns[field].features[0]);
   });
@@ -75,11 +74,9 @@ export const impute: Suite = async (options) => {
       Math.sqrt(mean(truth.map(([place, value]) => (x[place] - value) ** 2)));
     const ofMeans = fixed(errorOf(new Float32Array(arrays.train.x.values.length)));
     const heading = { Table: name, Rows: shapeOf(arrays), 'Error of the mean': ofMeans };
-    rows.push(
-      ...raceRows(heading, await race(entries, arrays, options), { target: 2, quality: 'Error', qualityOf: errorOf }),
-    );
+    rows.push(...raceRows(heading, await race(entries, arrays, options), { quality: 'Error', qualityOf: errorOf }));
   }
-  const method = `${100 * HIDDEN_SHARE}% of the values of up to ${MOST_HIDDEN_COLUMNS} number columns are hidden, then
+  const method = `${100 * HIDDEN_SHARE}% of the values of up to ${MAX_HIDDEN_COLUMNS} number columns are hidden, then
     learned and filled. The error is the root mean square on those values, in standard deviations. Ours searches
     averaged centres; the scikit-learn and oneDAL rows fit a \`KNeighborsRegressor\` for each column.`;
   return section('Neighbour imputation', method, rows);

@@ -2,14 +2,15 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { cohortCsv, OUTCOME, type Split } from '../data/cohorts.ts';
+import type { Cohort } from '../../shared/core/cohort.ts';
+import { cohortCsv, OUTCOME, type Split, TIME } from '../data/cohorts.ts';
 import { writeScratch } from '../data/held-out.ts';
 import { startPython } from '../harness/environments.ts';
 import { ROOT } from '../harness/processes.ts';
 import type { Options } from '../harness/suite.ts';
 
-export const PEERS = ['AutoGluon', 'CatBoost', 'EBM', 'ridge'] as const;
-export type Peer = (typeof PEERS)[number];
+export const PEERS = ['AutoGluon', 'CatBoost', 'EBM', 'ridge'];
+export const SURVIVAL_PEERS = ['Cox', 'survival forest'];
 
 const CACHE = join(ROOT, 'bench/.cache');
 
@@ -17,11 +18,16 @@ export function autogluonSeconds({ quick }: Options): number {
   return quick ? 15 : 60;
 }
 
+/** How a peer reads a file that `cohortCsv` wrote. */
+export function layoutOf({ fields, followUp }: Cohort): object {
+  const categories = fields.filter(({ kind }) => kind === 'category').map(({ name }) => name);
+  return { outcome: OUTCOME, categories, ...(followUp && { time: TIME, horizon: followUp.horizon }) };
+}
+
 /** A peer's held-out risks, cached by the two files that it is given. `null` where `--cached` finds none. */
-export async function peerRisks(peer: Peer, split: Split, options: Options): Promise<number[] | null> {
+export async function peerRisks(peer: string, split: Split, options: Options): Promise<number[] | null> {
   const isAutogluon = peer === 'AutoGluon';
-  const categories = split.train.fields.filter(({ kind }) => kind === 'category').map(({ name }) => name);
-  const settings = { peer, outcome: OUTCOME, categories, ...(isAutogluon && { seconds: autogluonSeconds(options) }) };
+  const settings = { peer, ...layoutOf(split.train), ...(isAutogluon && { seconds: autogluonSeconds(options) }) };
   const [train, test] = [cohortCsv(split.train), cohortCsv(split.test)];
   const key = createHash('sha256')
     .update(JSON.stringify([settings, train, test]))

@@ -13,7 +13,7 @@ import { measureLambdaStart } from '../lambda-start.ts';
 import { counterpart } from './learners.ts';
 
 /** Ten times the rows may take this much more memory, since a longer run lets the collector's heap settle higher. */
-const MOST_MEMORY_GROWTH = 1.25;
+const MAX_MEMORY_GROWTH = 1.25;
 
 export const prediction: Suite = async (options) => {
   const { summary, source, split, patients } = await strokeModel(options);
@@ -86,7 +86,7 @@ export const predictMillion: Suite = async (options) => {
       whole.megabytes / tenth.megabytes,
       '×',
       atMost,
-      MOST_MEMORY_GROWTH,
+      MAX_MEMORY_GROWTH,
     ),
   ]);
 };

@@ -24,36 +24,51 @@ async function applyLoad(job: LoadJob): Promise<Load> {
   return JSON.parse(await nextLine());
 }
 
-export const serve: Suite = async (options) => {
-  const { store, source, patients } = await strokeModel(options);
-  const server = start(process.execPath, [COMMAND, 'serve', '--store', store, '--port', '0']);
+/** Serves a store from one core, and applies one load for each count of explained patients. */
+export async function underLoad(
+  command: string,
+  store: string,
+  patients: object[],
+  seconds: number,
+  explained: number[],
+): Promise<{ loads: Load[]; isPinned: boolean; megabytes: number }> {
+  const server = start(process.execPath, [command, 'serve', '--store', store, '--port', '0']);
   const pid = server.child.pid as number;
   try {
+    const port = Number(new URL(await server.nextLine()).port);
     const job = {
-      port: Number(new URL(await server.nextLine()).port),
+      port,
       patients: writeScratch('patients.json', JSON.stringify(patients)),
       connections: CONNECTIONS,
-      seconds: options.quick ? 0.5 : 6,
+      seconds,
     };
     const isPinned = pinToOneCore(pid);
-    const alone = await applyLoad({ ...job, explained: 0 });
-    const beside = await applyLoad({ ...job, explained: EXPLAINED_PATIENTS });
-    const method = `The model of ${source.name}, served by one process${isPinned ? ' that is held to one core' : ''}. A
-      second process sends single patients over ${CONNECTIONS} keep-alive connections for ${job.seconds} s, after a
-      warm-up. Then it does so again, while one more connection keeps asking for explanations of ${EXPLAINED_PATIENTS}
-      patients.`;
-    return section('`serve`', method, [
-      measured('Requests a second', alone.perSecond, '', atLeast, 2000),
-      measured('Median', alone.median, ' ms'),
-      measured('99th percentile', alone.p99, ' ms', atMost, 20),
-      measured('Beside batches: requests a second', beside.perSecond, ''),
-      measured('Beside batches: 99th percentile', beside.p99, ' ms', atMost, 20),
-      measured('Beside batches: longest wait', beside.longest, ' ms'),
-      measured('An explained batch, under that load', (beside.batch ?? Number.NaN) / 1000, ' s'),
-      measured('Peak memory', peakMegabytes(pid), ' MB'),
-    ]);
+    const loads: Load[] = [];
+    for (const count of explained) loads.push(await applyLoad({ ...job, explained: count }));
+    return { loads, isPinned, megabytes: peakMegabytes(pid) };
   } finally {
     server.child.kill();
     await server.ended;
   }
+}
+
+export const serve: Suite = async (options) => {
+  const { store, source, patients } = await strokeModel(options);
+  const seconds = options.quick ? 0.5 : 6;
+  const { loads, isPinned, megabytes } = await underLoad(COMMAND, store, patients, seconds, [0, EXPLAINED_PATIENTS]);
+  const [alone, beside] = loads;
+  const method = `The model of ${source.name}, served by one process${isPinned ? ' that is held to one core' : ''}. A
+    second process sends single patients over ${CONNECTIONS} keep-alive connections for ${seconds} s, after a
+    warm-up. Then it does so again, while one more connection keeps asking for explanations of ${EXPLAINED_PATIENTS}
+    patients.`;
+  return section('`serve`', method, [
+    measured('Requests a second', alone.perSecond, '', atLeast, 2000),
+    measured('Median', alone.median, ' ms'),
+    measured('99th percentile', alone.p99, ' ms', atMost, 20),
+    measured('Beside batches: requests a second', beside.perSecond, ''),
+    measured('Beside batches: 99th percentile', beside.p99, ' ms', atMost, 20),
+    measured('Beside batches: longest wait', beside.longest, ' ms'),
+    measured('An explained batch, under that load', (beside.batch ?? Number.NaN) / 1000, ' s'),
+    measured('Peak memory', megabytes, ' MB'),
+  ]);
 };

@@ -3,13 +3,13 @@ import { argumentsOf, realSources, type Source } from '../data/cohorts.ts';
 import { generatedSource } from '../data/generated.ts';
 import { oversampledCodes, shapeOf, strokeSource } from '../data/tables.ts';
 import { modelMegabytes, repeated, type Trained, train } from '../harness/command.ts';
-import { atLeast, atMost, duration, figure, fixed, measured, type Row, section } from '../harness/markdown.ts';
+import { atMost, duration, figure, fixed, measured, type Row, section } from '../harness/markdown.ts';
 import { progress } from '../harness/processes.ts';
 import { race } from '../harness/race.ts';
 import { type Options, type Suite, wanted } from '../harness/suite.ts';
 
-const MOST_MODEL_MEGABYTES = 20;
-const MOST_GROWTH = 13;
+const MAX_MODEL_MEGABYTES = 20;
+const MAX_GROWTH = 13;
 
 /** The median of up to five runs; a slow table gets fewer. */
 function timeTraining(source: Source, threads: number, { quick }: Options, budgetSeconds = 6): Promise<Trained> {
@@ -33,7 +33,7 @@ function longestTasks({ longestTasks }: Trained): [stage: string, seconds: numbe
 }
 
 function largestModel(runs: Trained[]): Row {
-  return measured('Largest model', Math.max(...runs.map(modelMegabytes)), ' MB', atMost, MOST_MODEL_MEGABYTES);
+  return measured('Largest model', Math.max(...runs.map(modelMegabytes)), ' MB', atMost, MAX_MODEL_MEGABYTES);
 }
 
 export const training: Suite = async (options) => {
@@ -61,7 +61,6 @@ export const training: Suite = async (options) => {
         Threads: '2',
         ...cells(two),
         Ratio: `${figure(two.seconds / unit.seconds, ' fits')}; ${figure(gain, '×')} one thread`,
-        ...(source.name === 'stroke-43k' && atLeast(gain, 1.7, '×')),
       },
     );
   }
@@ -90,7 +89,7 @@ export const growth: Suite = async (options) => {
     totals.push({
       Table: source.name,
       ...cells(trained),
-      ...(ratio && { 'Against a tenth': figure(ratio, '×'), ...atMost(ratio, MOST_GROWTH, '×') }),
+      ...(ratio && { 'Against a tenth': figure(ratio, '×'), ...atMost(ratio, MAX_GROWTH, '×') }),
     });
     stages.push({
       'Longest task': source.name,

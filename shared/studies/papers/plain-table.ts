@@ -14,7 +14,7 @@ export type Tabulate = (cohort: Cohort, learnFrom: Int32Array, random: Random) =
 
 const IMPUTING_NEIGHBOURS = 5;
 // Imputing is not what the study measures, so on a long or gappy table it must not take most of the time.
-const MOST_DONORS = 5000;
+const MAX_DONORS = 5000;
 const IMPUTING_FOREST = { ...LIBRARY_FOREST, trees: 50 };
 
 function measuredAmong(column: Float64Array, rows: Int32Array): Int32Array {
@@ -53,7 +53,7 @@ export const imputedOneHot: Tabulate = ({ fields, columns }, learnFrom, random) 
 
   const filled = columns.map((column, field) => {
     const gaps = where(column.length, (row) => Number.isNaN(column[row]));
-    const donors = sampleRows(measuredAmong(column, learnFrom), MOST_DONORS, random);
+    const donors = sampleRows(measuredAmong(column, learnFrom), MAX_DONORS, random);
     const others = where(withMeans.width, (feature) => fieldOfFeature[feature] !== field);
     if (gaps.length === 0 || donors.length === 0 || others.length === 0) return column;
     const [known, asked] = [donors, gaps].map((rows) => matrixRows(withMeans, rows, others));
