@@ -4,8 +4,6 @@ import { toJson } from '../shared/store/store.ts';
 import { printable } from '../shared/text/messages.ts';
 import type { JsonOptions } from './options.ts';
 
-export { printable };
-
 /** Rows of cells as lines of aligned columns. Every cell is made printable. */
 export function alignColumns(rows: string[][]): string[] {
   const cells = rows.map((row) => row.map(printable));
