@@ -48,7 +48,8 @@ export function csvOf(patients) {
 
 /** Trains a simple model of such patients, and gives its summary. */
 export async function trainAwkward(cwd) {
-  const settings = { folds: 2, repeats: 1, selector: 'none', columns: { age: { missing: [99], range: [0, 150] } } };
+  const columns = { age: { missing: [99], range: [0, 150] }, [NAMES.crp]: { direction: 'rising' } };
+  const settings = { folds: 2, repeats: 1, selector: 'none', columns };
   writeFileSync(join(cwd, 'table.csv'), csvOf(awkwardPatients(1500, 1)));
   writeFileSync(join(cwd, 'settings.json'), JSON.stringify(settings));
   const args = ['train', 'table.csv', '--simple', '--config', 'settings.json', '--threads', '1', '--json'];

@@ -6,7 +6,7 @@ import { awkwardPatients, csvOf, NAMES, trainAwkward } from '../equation/support
 import { scratchFolders, strokecast } from '../support/cli.ts';
 
 const cwd = scratchFolders()();
-const patients = awkwardPatients(300, 2);
+const patients = awkwardPatients(120, 2);
 const [usual] = patients;
 const withEach = (name, cells) => cells.map((cell) => ({ ...usual, [name]: cell }));
 

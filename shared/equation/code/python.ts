@@ -1,12 +1,9 @@
 import { withinBy } from '../formulas.ts';
 import { type Input, type Language, literal, type Program } from './program.ts';
 
-const HELPERS = String.raw`def _text(patient, column):
-    """The cell in lower case. None stands for a column that is absent."""
-    if column not in patient:
-        return None
-    cell = patient[column]
-    return "" if cell is None or str(cell) in ("nan", "<NA>") else str(cell).strip().lower()
+const HELPERS = String.raw`def _fold(value):
+    is_missing = value is None or str(value) in ("nan", "<NA>")
+    return "" if is_missing else " ".join(str(value).split()).lower()
 
 
 def _part(text, index):
@@ -22,7 +19,7 @@ def _number(text):
 const quote = (text: string): string => JSON.stringify(text);
 
 function linesOf({ column, part, words, isNumber, steps }: Input): string[] {
-  const cell = `_text(patient, ${quote(column)})`;
+  const cell = `cells.get(${quote(column.toLowerCase())})`;
   const otherwise = isNumber ? '_number(text)' : 'math.nan';
   const entries = words.map(({ spellings, value }) =>
     spellings.map((spelling) => `${quote(spelling.toLowerCase())}: ${value},`).join(' '),
@@ -48,6 +45,7 @@ ${HELPERS}
 
 def risk(patient):
     """Takes a mapping of column names to values, and gives the risk or None."""
+    cells = {_fold(column): _fold(cell) for column, cell in patient.items()}
     total = ${intercept}
 
 ${blocks.join('\n\n')}

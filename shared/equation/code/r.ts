@@ -1,18 +1,18 @@
 import { withinBy } from '../formulas.ts';
 import { type Input, type Language, literal, type Program } from './program.ts';
 
-const HELPERS = `  as_utf8 <- function(text) {
+const HELPERS = `  fold <- function(text) {
     text <- as.character(text)
     if (length(text) > 0) Encoding(text)[Encoding(text) == "unknown" & validUTF8(text)] <- "UTF-8"
-    text
+    tolower(trimws(gsub("[[:space:]]+", " ", text)))
   }
   # The cells in lower case. NA stands for a column that is absent.
   text_of <- function(column) {
-    place <- match(column, as_utf8(names(patient)))
+    place <- match(fold(column), fold(names(patient)))
     if (is.na(place)) return(NA_character_)
     cell <- if (is.null(patient[[place]])) NA else patient[[place]]
-    text <- if (is.numeric(cell)) sprintf("%.15g", as.numeric(cell)) else as_utf8(cell)
-    ifelse(is.na(cell), "", tolower(trimws(text)))
+    text <- if (is.numeric(cell)) sprintf("%.15g", as.numeric(cell)) else fold(cell)
+    ifelse(is.na(cell), "", text)
   }
   part_of <- function(text, index) {
     ifelse(grepl("^[^/]*/[^/]*$", text), trimws(sub(c("/.*", ".*/")[index], "", text)), NA_character_)
@@ -33,7 +33,7 @@ function quote(text: string): string {
 function linesOf({ column, part, words, isNumber, steps }: Input): string[] {
   const cell = `text_of(${quote(column)})`;
   const known = words.map(
-    ({ spellings, value }) => `x[text %in% tolower(c(${spellings.map(quote).join(', ')}))] <- ${value}`,
+    ({ spellings, value }) => `x[text %in% fold(c(${spellings.map(quote).join(', ')}))] <- ${value}`,
   );
   return [
     `text <- ${part === undefined ? cell : `part_of(${cell}, ${part + 1})`}`,
