@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { DATE_REMEDY, NO_DATE, resolveDates } from '../table/dates.ts';
+import { isMany } from '../table/limits.ts';
 import { counted, quoted } from '../text/messages.ts';
 import { type Totals, totalOf, type Watcher } from './watcher.ts';
 
@@ -44,8 +45,10 @@ export function calendarOf(column: string, { days }: Watcher): Calendar {
   const dayOf = resolveDates(column, days.keys());
   const entries = [...days].map(([key, totals]) => ({ day: dayOf(key), totals }));
   const unread = rowsOf(entries.filter(({ day }) => day === NO_DATE).map(({ totals }) => totals));
-  if (unread > 0) throw new InputError(`${quoted([column])} is no date in ${counted(unread, 'row')}. ${DATE_REMEDY}`);
-  const dated = entries.filter(({ day }) => !Number.isNaN(day)).sort((a, b) => a.day - b.day);
+  if (isMany(unread, rowsOf([...days.values()]))) {
+    throw new InputError(`${quoted([column])} is no date in ${counted(unread, 'row')}. ${DATE_REMEDY}`);
+  }
+  const dated = entries.filter(({ day }) => Number.isFinite(day)).sort((a, b) => a.day - b.day);
   if (dated.length === 0) throw new InputError(`${quoted([column])} is empty. Name a column of dates with --date.`);
 
   const months = monthOf(dated[dated.length - 1].day) - monthOf(dated[0].day) + 1;

@@ -17,16 +17,23 @@ export interface Layout {
 
 /** Where a spreadsheet may start a cell: at the start, or after a semicolon in countries that separate by it. */
 const FORMULA_START = /(^|;)(?=\s*[=+\-@＝＋－＠])/g;
+const PLAIN = /^[\w ]*$/;
 const NEGATIVE_NUMBER = /^-\d+(?:\.\d+)?$/;
 
 /** Text as a CSV cell that a spreadsheet shows, and never runs. */
 export function csvCell(text: string): string {
-  if (text === '' || NEGATIVE_NUMBER.test(text)) return text;
+  if (PLAIN.test(text) || NEGATIVE_NUMBER.test(text)) return text;
   const inert = text.replace(FORMULA_START, "$1'");
   return /[",\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
+/** A template gives the same digits, but takes twice as long, since it keeps each in a cache. */
+function numberCell(value: number | null | undefined): string {
+  return typeof value === 'number' ? JSON.stringify(value) : '';
+}
+
 function notesOf({ imputed, warnings, approximate }: Prediction): string {
+  if (imputed.length === 0 && warnings.length === 0 && !approximate) return '';
   const notes = imputed.length > 0 ? [`Imputed: ${imputed.join(', ')}.`, ...warnings] : warnings;
   return (approximate ? [...notes, 'Contributions are approximate.'] : notes).join(' ');
 }
@@ -41,7 +48,7 @@ function csvFormat({ model, identifier, explain }: Layout): Format {
   ];
   const constants = `${threshold},${csvCell(version)}`;
   const explanationOf = ({ contributions, baseline }: Prediction): string =>
-    `,${[...fields.map(({ name }) => contributions?.[name]), baseline].join(',')}`;
+    `,${[...fields.map(({ name }) => contributions?.[name]), baseline].map(numberCell).join(',')}`;
   return {
     start: `${names.map(csvCell).join(',')}\n`,
     separator: '\n',
@@ -49,9 +56,9 @@ function csvFormat({ model, identifier, explain }: Layout): Format {
     write(prediction) {
       const { id, risk, riskLow, riskHigh, flagged, error = '' } = prediction;
       const first = identifier ? `${csvCell(String(id))},` : '';
-      const texts = `${csvCell(notesOf(prediction))},${csvCell(error)}`;
+      const texts = `${csvCell(notesOf(prediction))},${error && csvCell(error)}`;
       const explanation = explain ? explanationOf(prediction) : '';
-      return `${first}${risk ?? ''},${flagged ?? ''},${constants},${texts}${explanation},${riskLow ?? ''},${riskHigh ?? ''}`;
+      return `${first}${numberCell(risk)},${flagged ?? ''},${constants},${texts}${explanation},${numberCell(riskLow)},${numberCell(riskHigh)}`;
     },
   };
 }

@@ -9,6 +9,9 @@ import type { Prediction } from './prediction.ts';
 /** Cells read and scored in one step, which then takes a millisecond or two. */
 const CELLS_PER_STEP = 640;
 
+/** An interval is rounded outwards to seven decimals, which are quicker to write than seventeen. */
+const INTERVAL_STEPS = 1e7;
+
 const NOT_A_RECORD: PatientReading = {
   values: new Float64Array(0),
   imputed: [],
@@ -73,23 +76,26 @@ export function createPredictor(model: TrainedModel): Predictor {
     return built;
   };
 
-  function score(readings: PatientReading[]): Prediction[] {
+  function score(readings: PatientReading[], ids: Prediction['id'][]): Prediction[] {
     const sound = readings.filter(isSound);
-    if (sound.length === 0) return readings.map(refusal);
-    const { risk, low, high, flagHangsOn } = scorer.assess(columnsOf(sound, fields));
+    const assessed = sound.length > 0 ? scorer.assess(columnsOf(sound, fields)) : undefined;
     let scored = 0;
-    return readings.map((reading) => {
-      if (!isSound(reading)) return refusal(reading);
+    return readings.map((reading, row) => {
+      const id = ids[row];
+      if (!assessed || !isSound(reading)) return id === undefined ? refusal(reading) : { id, ...refusal(reading) };
       const at = scored++;
-      const doubts = flagHangsOn[at].map((field) => hangsOn[field]);
-      return {
-        risk: risk[at],
-        riskLow: low ? low[at] : null,
-        riskHigh: high ? high[at] : null,
-        flagged: risk[at] >= threshold,
-        imputed: reading.imputed,
-        warnings: doubts.length > 0 ? [...reading.warnings, ...doubts] : reading.warnings,
-      };
+      const risk = assessed.risk[at];
+      const riskLow = assessed.low && Math.floor(assessed.low[at] * INTERVAL_STEPS) / INTERVAL_STEPS;
+      const riskHigh = assessed.high && Math.ceil(assessed.high[at] * INTERVAL_STEPS) / INTERVAL_STEPS;
+      const flagged = risk >= threshold;
+      const { imputed } = reading;
+      const doubts = assessed.flagHangsOn[at];
+      const warnings =
+        doubts.length > 0 ? [...reading.warnings, ...doubts.map((field) => hangsOn[field])] : reading.warnings;
+      // Spelled out twice, since spreading an object for each row of a large file is slow.
+      return id === undefined
+        ? { risk, riskLow, riskHigh, flagged, imputed, warnings }
+        : { id, risk, riskLow, riskHigh, flagged, imputed, warnings };
     });
   }
 
@@ -105,10 +111,9 @@ export function createPredictor(model: TrainedModel): Predictor {
 
   function* predictReadings(readings: PatientReading[], ids: Prediction['id'][], options: PredictOptions = {}): Steps {
     const { explain, counts } = options;
-    const predictions = score(readings).map((prediction, at) => {
-      if (counts) countPatient(counts, readings[at], prediction.flagged === true);
-      return ids[at] === undefined ? prediction : { id: ids[at], ...prediction };
-    });
+    const predictions = score(readings, ids);
+    for (let at = 0; counts && at < readings.length; at++)
+      countPatient(counts, readings[at], predictions[at].flagged === true);
     if (!explain) return yield predictions;
     for (const [at, prediction] of predictions.entries()) yield* explained(prediction, readings[at]);
   }

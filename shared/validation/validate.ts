@@ -41,8 +41,14 @@ export async function validateModel(request: CheckRequest): Promise<Validation> 
     shown === all
       ? 'That flatters the figures, and too few other patients are left to judge by. Validate on patients who were not in training.'
       : `They would flatter the model, so judge it by the other ${counted(data.rows, 'row')}.`;
-  const warnings = [...overlapNotices(fresh, consequence), ...all.findings, ...all.warnings, ...sizeNotices(data)];
   const evaluation = evaluate({ cohort, risk, threshold, settings });
+  const warnings = [
+    ...overlapNotices(fresh, consequence),
+    ...all.findings,
+    ...all.warnings,
+    ...evaluation.warnings,
+    ...sizeNotices(data),
+  ];
   const ofAll = shown === all ? null : measured(scoredOf(all, threshold), settings.seed);
   const overlap = { checked: fresh.checked, rows: fresh.shared };
   const figures: ValidationFigures = {
