@@ -27,7 +27,8 @@ function predict(rows) {
     .toString()
     .trimEnd()
     .split('\n');
-  return { peak: Number(lines.pop()), lines: lines.length };
+  const peak = Number(lines.pop());
+  return { peak, lines: lines.length };
 }
 
 describe('a Parquet file of a million patients', () => {

@@ -47,6 +47,13 @@ describe('Parquet', () => {
     expect(result.cohort).toEqual(clean.cohort);
   });
 
+  it('keeps every row of a row group that is decoded in parts', async () => {
+    const model = { cohort: { fields: [{ kind: 'number', name: 'x', seen: [0, 1e6], allowed: [null, null] }] } };
+    const table = Array.from({ length: 140_000 }, (_, x) => ({ x }));
+    const { values } = await patientsFor(model, parquetOf(table, { rowGroupSize: table.length, pageSize: 1 << 16 }));
+    expect([values.length, values.every(([x], row) => x === row)]).toEqual([table.length, true]);
+  });
+
   it('that is cut short is refused', async () => {
     expect(await refusal(read(parquetOf(records).subarray(0, 900)))).toMatch(/Parquet file is damaged/);
   });
@@ -227,6 +234,11 @@ describe("REDCap's exports", () => {
       { record_id: id, redcap_event_name: 'day_90', age: '', sex: '', pulse: '', stroke },
     ]);
     expect(await refusal(read(events))).toMatch(/"age".*different rows of each record/);
+  });
+
+  it('are not a table that says why some patients have no outcome', async () => {
+    const lost = (row) => (row % 3 ? { reason: '', contacts: '' } : { reason: 'moved', contacts: row % 4, stroke: '' });
+    expect((await read(invented(lost, 300))).data.rows).toBe(200);
   });
 });
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { createPatientReader } from '../../shared/table/patient.ts';
+import { levelHash } from '../../shared/table/values.ts';
 import { invented, patientsFor } from './invented.ts';
 import { columnOf, csvOf, fieldOf, gridOf, read, reasonFor, refusal, textOf, warning } from './support.ts';
 
@@ -48,6 +49,10 @@ describe('private text', () => {
     const { faults } = readX(result, 'nevr');
     expect(faults).toHaveLength(1);
     expect(stored(result) + faults[0].message).not.toMatch(/SECRET|pipe/);
+  });
+
+  it('has the hash that stored models know it by', () => {
+    expect(levelHash('NEVER_WORKED')).toBe(8692542);
   });
 
   it('in the first row of a file without a header is in no refusal', async () => {
