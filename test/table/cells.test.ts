@@ -104,6 +104,7 @@ describe('a code for missing', () => {
   it.each([
     [999, 'pressures', pressure],
     [0, 'pressures', pressure],
+    [0, 'pressures to the nearest ten', (random) => 100 + 10 * random.int(8)],
     [-9, 'a skewed marker', marker],
     [-1, 'days', (random) => random.int(30)],
     [99, 'a body mass index', (random) => Math.round(280 + 50 * random.normal()) / 10],
@@ -127,6 +128,11 @@ describe('a code for missing', () => {
   ])('%d among %s is real', async (value, _, make) => {
     const result = await expectRead(value, value, make);
     expect([columnOf(result, 'x')[0], warning(result, 'wild-values')]).toEqual([value, undefined]);
+  });
+
+  it('that lies among real values is kept, with a notice', async () => {
+    const result = await expectRead(99, 99, pressure);
+    expect([columnOf(result, 'x')[0], warning(result, 'possible-code').columns]).toEqual([99, ['x']]);
   });
 
   it('is missing where most rows hold it', async () => {

@@ -13,6 +13,7 @@ import {
 } from './sorted.ts';
 
 const MIN_SPIKE_ROWS = 5;
+const NEIGHBOURHOOD = 2;
 const SUFFIXES = ['6', '7', '8', '9', '9.9', '9.99'];
 const LONG_CODES = [1, 2, 3, 4, 5, 6].flatMap((nines) => [
   ...SUFFIXES.map((suffix) => Number('9'.repeat(nines) + suffix)),
@@ -56,11 +57,12 @@ function spikesAmong(candidates: number[], sorted: Float64Array, rest: Float64Ar
   return candidates.filter((value) => !real.includes(value));
 }
 
-/** In a measurement that is otherwise never negative, -9 is a code, and so is -1 unless -2 carries on from it. */
+/** In a column that is otherwise never negative, -9 is a code, and so is a -1 that is no tail of the rest. */
 function negativeCodes(candidates: number[], sorted: Float64Array, rest: Float64Array): number[] {
-  if (rest[0] < 0 || !hasManyValues(rest) || candidates.length === 0) return [];
-  if (rest[0] >= 1 || candidates[0] < -2) return candidates;
-  return candidates.length === 1 && countWithin(sorted, candidates[0]) >= MIN_SPIKE_ROWS ? candidates : [];
+  if (rest[0] < 0 || candidates.length === 0) return [];
+  if (candidates[0] <= -HIGH_CODES[0] || staysFarFromZero(rest)) return candidates;
+  const areSpikes = candidates.every((code) => countWithin(sorted, code) >= MIN_SPIKE_ROWS);
+  return areSpikes && hasManyValues(rest) && (candidates.length === 1 || rest[0] >= 1) ? candidates : [];
 }
 
 /** A real cluster of extreme values is spread out, so one value that many rows share far from the rest is a code. */
@@ -93,4 +95,13 @@ export function findMissingCodes(sorted: Float64Array): number[] {
   const others = without(sorted, stock);
   const codes = [...stock, ...loneSpikes(others), ...(isZeroACode(others) ? [0] : [])];
   return [...new Set(codes)].sort((a, b) => a - b);
+}
+
+/** 99 or 999 among real values, where it is far commoner than its neighbours. It may be a code, or the top of a scale. */
+export function findDoubtfulCodes(sorted: Float64Array): number[] {
+  return [99, 999].filter((code) => {
+    const count = countWithin(sorted, code);
+    const neighbours = countWithin(sorted, code - NEIGHBOURHOOD, code + NEIGHBOURHOOD) - count;
+    return count >= 2 * MIN_SPIKE_ROWS && count > 2 * neighbours && hasManyValues(sorted);
+  });
 }

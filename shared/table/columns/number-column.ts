@@ -5,7 +5,7 @@ import { readLimit } from '../qualifiers.ts';
 import { describeRange } from '../values.ts';
 import type { Exclusion } from './kinds.ts';
 import { hiddenAges, noneAsZero } from './meanings.ts';
-import { findMissingCodes } from './missing-codes.ts';
+import { findDoubtfulCodes, findMissingCodes } from './missing-codes.ts';
 import type { TypedColumn } from './predictor.ts';
 import { MAX_LISTED_NUMBERS, type Profile, totalCount } from './profile.ts';
 import { rangesOf, tameRange } from './ranges.ts';
@@ -35,6 +35,11 @@ function codesFound(source: TrainingColumn, values: Float64Array, missingCodes: 
   const coded = source.lines.filter((_, row) => missingCodes.includes(values[row]));
   const finding = `${listed(missingCodes.map(String))} in ${counted(coded.length, 'row')} (${onLines(coded)}), apart from its other values. That was taken for a code for "not known", and counts as missing. If it is real, set the column's "range" to hold it.`;
   return { missingCodes, notice: noticeOn(source, 'wild-values', finding) };
+}
+
+function doubtfulCodeNotice(source: TrainingColumn, code: number, rows: number): Notice {
+  const finding = `${code} in ${counted(rows, 'row')}, far more than the values beside it. It was kept, since real values reach that far. If it means "not known", list it in the column's "missing" setting.`;
+  return noticeOn(source, 'possible-code', finding);
 }
 
 /** What the model would refuse in a patient, it must not learn from. */
@@ -79,6 +84,8 @@ export function readNumberColumn(source: TrainingColumn, profile: Profile): Type
   const stated = [...limits, open.readAs?.[0][1], open.oldestAge].filter((value) => value !== undefined);
   const codes = range ? [] : findMissingCodes(sorted).filter((code) => !stated.includes(code));
   if (codes.length > 0) return codesFound(source, values, codes);
+  const doubtful = range ? [] : findDoubtfulCodes(sorted).filter((code) => !stated.includes(code));
+  notices.push(...doubtful.map((code) => doubtfulCodeNotice(source, code, countWithin(sorted, code))));
   if (atLimits.length > 0) {
     const finding = `${counted(totalCount(atLimits), 'value')} written as a limit, with a sign such as < or >. Each was read at its bound.`;
     notices.push(noticeOn(source, 'values-at-limit', finding));

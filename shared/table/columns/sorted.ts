@@ -7,6 +7,7 @@ export const MIN_MEASURED_VALUES = 13;
 /** A normal distribution's interquartile range, in standard deviations. */
 const QUARTILE_SPAN = 1.349;
 const MIN_SPREADS_FROM_ZERO = 1.5;
+const ROUNDED = { from: 30, values: 7 };
 
 export function sortedValues(values: Float64Array): Float64Array {
   // A typed sort puts NaN last.
@@ -48,7 +49,9 @@ export function quartileRange(sorted: Float64Array): number {
 /** Whether a measurement stays far above zero for its spread, as pressures do and pack-years do not. */
 export function staysFarFromZero(sorted: Float64Array): boolean {
   const spread = quartileRange(sorted) / QUARTILE_SPAN;
-  return isMeasured(sorted) && sorted[0] > 0 && quantile(sorted, 0.01) >= MIN_SPREADS_FROM_ZERO * spread;
+  // Pressures that are written to the nearest ten take few values.
+  const isRounded = sorted[0] >= ROUNDED.from && distinctValues(sorted, ROUNDED.values).length === ROUNDED.values;
+  return (isMeasured(sorted) || isRounded) && sorted[0] > 0 && quantile(sorted, 0.01) >= MIN_SPREADS_FROM_ZERO * spread;
 }
 
 /** The values without any copy of the given ones. */
