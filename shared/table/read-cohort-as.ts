@@ -15,6 +15,7 @@ import { cellAt, type RawColumn } from './columns/raw-column.ts';
 import { findColumn, keepRows, type RawTable, readRawTable } from './columns/raw-table.ts';
 import { readByField } from './columns/read-by-field.ts';
 import { type Design, ROLE_NAMES, readDesign, resolveRoles, roleOf } from './columns/roles.ts';
+import { readSites } from './columns/sites.ts';
 import { readStrata } from './columns/strata.ts';
 import { type ReadCohort, summariseReading } from './describe.ts';
 import type { TableSource } from './file/bytes.ts';
@@ -135,6 +136,7 @@ export async function readCohortAs(
     columns,
     groups,
     ...design.cohort,
+    ...readSites(roles.site, table.lines, settings, groups),
     ...readStrata(table, settings, fields, groups),
     ...hashIdentifiers(roles.group ?? identifier),
   };

@@ -18,6 +18,7 @@ import { checkOutcomeRows } from './columns/long-form.ts';
 import { findOutcomeColumn, takeOutcome } from './columns/outcome.ts';
 import { type RawTable, readRawTable } from './columns/raw-table.ts';
 import { type Design, type Roles, readDesign } from './columns/roles.ts';
+import { readSites } from './columns/sites.ts';
 import { readStrata } from './columns/strata.ts';
 import { type ReadCohort, summariseReading } from './describe.ts';
 import type { TableSource } from './file/bytes.ts';
@@ -27,7 +28,7 @@ import { type ReadingSettings, settingsOfColumn } from './settings.ts';
 export { readCohortAs } from './read-cohort-as.ts';
 export type { ReadCohort, TableSource };
 
-const DEFAULT_TARGET = 'stroke';
+export const DEFAULT_TARGET = 'stroke';
 const MIN_PATIENTS = 10;
 
 function checkEnoughPatients(groups: Int32Array, known: View, { data }: Design): void {
@@ -94,6 +95,7 @@ export function cohortOf(table: RawTable, settings: ReadingSettings): ReadCohort
     columns,
     groups,
     ...design.cohort,
+    ...readSites(roles.site, table.lines, settings, groups),
     ...readStrata(table, settings, fields, groups),
     ...hashIdentifiers(patients.column ?? identifier),
   };

@@ -1,4 +1,4 @@
-import { sigmoid } from '../../shared/core/numbers.ts';
+import { clamp, sigmoid } from '../../shared/core/numbers.ts';
 import { shuffle } from '../../shared/core/random.ts';
 
 export const tossOf = (random) => (probability) => Number(random.float() < probability);
@@ -7,7 +7,7 @@ export const timesOf = (count, make) => Array.from({ length: count }, (_, index)
 
 /** Independent patients, with each one's true log-odds. */
 export function person(random) {
-  const age = rounded(62 + 13 * random.normal());
+  const age = rounded(clamp(62 + 13 * random.normal(), 18, 105));
   const sbp = rounded(136 + 19 * random.normal());
   const values = { age, sex: 'FM'[random.int(2)], sbp, bmi: rounded(27.5 + 4 * random.normal(), 1) };
   return { values, logOdds: -1.6 + 0.06 * (age - 62) + 0.025 * (sbp - 136) };
@@ -49,7 +49,7 @@ export const COLUMNS = {
     age: rounded(62 + 13 * trait[0] + Math.min(visit, 5) * 0.6),
     sex: 'FM'[Number(trait[1] > 0)],
     diabetes: Number(trait[2] + 0.5 * random.normal() > 0.5),
-    urea: rounded(50 + 15 * random.normal()),
+    urea: rounded(50 * Math.exp(0.3 * random.normal())),
   }),
   'age alone': (random, trait) => ({ age: rounded(62 + 13 * trait[0]), pulse: rounded(80 + 12 * random.normal()) }),
   'foreign names': (random, trait) => ({

@@ -31,7 +31,7 @@ describe('repeated patients', () => {
     ['hospital_no', 'eight digits', 'a drifting age', 'one to four', 120, false],
     ['unit number', 'mixed', 'foreign names', 'twelve', 50, true],
     ['Fallnummer', 'offset', 'foreign names', 'two', 100, true],
-    ['z', 'in blocks', 'age alone', 'one to four', 120, true],
+    ['V1', 'in blocks', 'age alone', 'one to four', 120, true],
     ['z', 'hashed', 'age alone', 'thirty', 40, true],
     ['code', 'prefixed', 'nothing constant', 'one to four', 150, true],
     ['kennung', 'counted', 'nothing constant', 'thirty', 40, false],
@@ -145,6 +145,12 @@ describe('independent patients', () => {
     const compare = (a, b) => keys.map((key) => (a[key] > b[key]) - (a[key] < b[key])).find(Boolean) ?? 0;
     const sorted = cohort(createRandom(4), 800).sort(compare);
     expectIndependent(await read(sorted), 'sbp', 'number');
+  });
+
+  it('may have a prothrombin time', async () => {
+    const random = createRandom(6);
+    const table = cohort(random, 300, () => ({ PT: rounded(13 + 2 * random.normal(), 1) }));
+    expectIndependent(await read(table), 'PT', 'number');
   });
 
   it('may have a "patient" that is a kind of care', async () => {

@@ -54,7 +54,7 @@ export function sharingOf(column: RawColumn, sample: Int32Array, jury: Jury): Sh
     return { isCode: isSite && (Boolean(shape) || isNumberName(name)), isSite };
   }
   if (isLabelName(name)) return { isCode: Boolean(shape), isSite: false };
-  if (shape && isTooLong(shape)) return { isCode: true, isSite: false };
+  if (shape && isTooLong(shape) && !shape.isRounded) return { isCode: true, isSite: false };
   if (values < MIN_CODES || meanSize(labels) < MIN_SIZE_OF_CODE) return { isCode: false, isSite: false };
 
   const evidence = weigh(pairsOf(labels.rows, labels, orderOf(labels)), jury, column);

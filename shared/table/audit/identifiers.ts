@@ -1,6 +1,14 @@
 import { auc } from '../../core/metrics.ts';
 import { sum, take } from '../../core/numbers.ts';
-import { isLabelName, isNumberName, isPatientName, isPersonalName, isRowNumberName } from '../columns/names.ts';
+import {
+  isLabelName,
+  isNumberName,
+  isPatientName,
+  isPersonalName,
+  isRecordName,
+  isRowNumberName,
+  isSharedName,
+} from '../columns/names.ts';
 import type { RawColumn } from '../columns/raw-column.ts';
 import { aucError } from './association.ts';
 import { type Labels, labelsOf, meanSize } from './labels.ts';
@@ -56,14 +64,16 @@ function areHandedOut(labels: Labels, outcome: Uint8Array): boolean {
 /** Whether a column tells patients apart, or says who they are. It is then no predictor, and is stored nowhere. */
 export function identityOf(column: RawColumn, { rows, sample, outcome }: PatientRows): Identity | undefined {
   const { name } = column;
-  const sampled = labelsOf(column, sample);
+  const drawn = labelsOf(column, sample);
+  const isSparse = drawn.rows.length < MIN_VALUES_FOR_A_PATTERN && sample.length < rows.length;
+  const sampled = isSparse ? labelsOf(column, rows) : drawn;
   if (sampled.counts.length > 2 && isPersonalName(name)) return 'name or contact details';
   if (sampled.counts.length > 2 && /^unnamed/i.test(name)) return 'row number';
   if (!(meanSize(sampled) < MAX_SIZE_OF_RARE)) return undefined;
-  const isNamed = isPatientName(name) || isLabelName(name);
+  const isNamed = isPatientName(name) || isRecordName(name) || (isLabelName(name) && !isSharedName(name));
   const isWhole = sampled.numbers.length > 0 && sampled.numbers.every(Number.isInteger);
   if (!isNamed && !isWhole) return undefined;
-  const labels = sample.length === rows.length ? sampled : labelsOf(column, rows);
+  const labels = isSparse || sample.length === rows.length ? sampled : labelsOf(column, rows);
   if (meanSize(labels) >= MAX_SIZE_OF_RARE || !(isNamed || areHandedOut(labels, outcome))) return undefined;
   return isRowNumberName(name) ? 'row number' : 'identifier';
 }

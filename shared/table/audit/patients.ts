@@ -1,12 +1,5 @@
 import { range } from '../../core/numbers.ts';
-import {
-  isDateName,
-  isLabelName,
-  isNumberName,
-  isPatientName,
-  isRowNumberName,
-  isTraitName,
-} from '../columns/names.ts';
+import { isDateName, isLabelName, isNumberName, isPatientName, isRecordName, isTraitName } from '../columns/names.ts';
 import type { RawColumn } from '../columns/raw-column.ts';
 import { type Evidence, type Jury, weigh } from './evidence.ts';
 import { type Groups, joinGroups, ungrouped } from './groups.ts';
@@ -54,7 +47,7 @@ const MIN_NUMBERS_FOR_SURE_SHAPE = 150;
 const MIN_SHARE_BLANK_BELOW = 0.1;
 
 function looksHandedOut({ column, numbers }: Labels): boolean {
-  if (numbers.length === 0 || isPatientName(column.name) || isLabelName(column.name)) return true;
+  if (numbers.length === 0 || [isPatientName, isRecordName, isLabelName].some((test) => test(column.name))) return true;
   const shape = shapeOf(numbers);
   if (!shape) return false;
   return isTooLong(shape) || shape.isRising || (shape.isFlat && (shape.startsRound || shape.digits >= 4));
@@ -68,7 +61,7 @@ function filledDown({ codes }: RawColumn, keyOf: KeyReader): KeyReader {
 
 function readingsOf(candidate: Candidate, sample: Int32Array): Reading[] {
   const { column, standing } = candidate;
-  if (isTraitName(column.name) || isDateName(column.name) || isRowNumberName(column.name)) return [];
+  if (isTraitName(column.name) || isDateName(column.name)) return [];
   const keyOf = createKeyReader(column);
   const labels = labelsOf(column, sample, keyOf);
   const isHandedOut = looksHandedOut(labels);

@@ -1,4 +1,4 @@
-import { isLabelName, isPatientName, isSharedName } from '../columns/names.ts';
+import { isLabelName, isPatientName, isRecordName, isSharedName } from '../columns/names.ts';
 import type { Evidence } from './evidence.ts';
 
 /** A `spare` column is no predictor in any case, and the user has `vouched` for one that is to be. */
@@ -34,6 +34,7 @@ export function arePeople({ name, standing, groups, size }: Grouping, evidence: 
   if (isPatientName(name) && (areMany || seldomRepeat)) return true;
   if (trait >= STEADY && (areMany || alike.length >= 2)) return true;
   if (standing === 'vouched' || !areMany) return false;
+  if (isRecordName(name) && areSmall) return true;
   // No diagnosis settles the outcome of every patient. What does is no predictor, whatever else it is.
   if (outcome >= CERTAIN) return true;
   if (isSharedName(name)) return !differInTraits && measurements > 0 && total >= 2 * STEADY;

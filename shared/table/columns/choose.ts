@@ -11,7 +11,7 @@ import { type ColumnSettings, type ReadingSettings, settingsOfColumn } from '../
 import type { Choices } from './choices.ts';
 import { type Exclusion, guessExclusion } from './kinds.ts';
 import { isSiteName } from './names.ts';
-import { type Predictor, readPredictor } from './predictor.ts';
+import { readPredictor, type TypedColumn } from './predictor.ts';
 import { profileColumn } from './profile.ts';
 import { concealRareLevels } from './rare-levels.ts';
 import type { RawColumn } from './raw-column.ts';
@@ -31,10 +31,10 @@ export interface Grounds {
   times: FollowUpColumn[];
 }
 
-type Fates = { column: RawColumn; fate: Predictor | Reason }[];
+type Fates = { column: RawColumn; fate: TypedColumn | Reason }[];
 
 export interface Chosen {
-  predictors: Predictor[];
+  predictors: TypedColumn[];
   excluded: { column: RawColumn; reason: Reason }[];
   notices: Notice[];
 }
@@ -87,7 +87,7 @@ function screenedReason(column: RawColumn, { identities, codes, sites, patients 
 }
 
 /** Makes a predictor of a column, or says why it is left out. */
-function fateOf(column: RawColumn, { table, settings, choices, screening, views }: Grounds): Predictor | Reason {
+function fateOf(column: RawColumn, { table, settings, choices, screening, views }: Grounds): TypedColumn | Reason {
   const reason =
     settledReason(column, choices) ??
     (isVouched(column, choices, settings) ? undefined : screenedReason(column, screening));
@@ -126,7 +126,7 @@ function excludedOf(fates: Fates): Chosen['excluded'] {
 }
 
 /** The predictors, of which there must be one. */
-export function predictorsOf(fates: Fates, target: RawColumn): Predictor[] {
+export function predictorsOf(fates: Fates, target: RawColumn): TypedColumn[] {
   const predictors = fates.flatMap(({ fate }) => (typeof fate === 'string' ? [] : fate));
   if (predictors.length > 0) return predictors;
   const excluded = excludedOf(fates);

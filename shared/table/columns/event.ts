@@ -1,5 +1,5 @@
 import type { Notice } from '../../results/summary.ts';
-import { quoted } from '../../text/messages.ts';
+import { counted, quoted } from '../../text/messages.ts';
 import { OpenQuestion } from '../questions.ts';
 import { createLevelFinder, levelKey } from '../values.ts';
 import { isFlag } from '../words.ts';
@@ -45,6 +45,22 @@ const NEGATION = /^(?:no|not|non|without|did not) | free$/;
 /** 1 is the event in some such columns, and censoring in others. */
 const CENSORING_NAME = /(?:^| )(?:cens\w*|cnsr)(?: |$)/;
 
+/** A rarer text may be a note about one patient. */
+export const MIN_ROWS_OF_SHOWN_TEXT = 5;
+
+/** Whether a message may repeat the value: several rows share it, or it is a short code or one short word. */
+export function isShowable({ label, count }: Level): boolean {
+  return count >= MIN_ROWS_OF_SHOWN_TEXT || /^(?:.{1,3}|\p{L}{4,10})$/u.test(label);
+}
+
+const shownLabels = (levels: Level[]): string[] => levels.filter(isShowable).map(({ label }) => label);
+
+function listValues(levels: Level[]): string {
+  const shown = shownLabels(levels);
+  const hidden = levels.length - shown.length;
+  return [quoted(shown, shown.length), hidden > 0 && counted(hidden, 'rare text')].filter(Boolean).join(' and ');
+}
+
 function leaningOf(key: string): number {
   const words = nameWords(key);
   const leanings = [key, ...words.split(' ')].map((word) => LEANING_OF_WORD.get(word) ?? 0);
@@ -73,15 +89,12 @@ function whichEvent(name: string, levels: Level[], message: string): Notice {
     message,
     columns: [name],
     question: `Which value of ${quoted([name])} is the event?`,
-    answers: levels.map(({ label }) => ({ label, settings: { positive: label } })),
+    answers: shownLabels(levels).map((label) => ({ label, settings: { positive: label } })),
   };
 }
 
 function describeValues(name: string, levels: Level[]): string {
-  return `The outcome ${quoted([name])} has the values ${quoted(
-    levels.map(({ label }) => label),
-    levels.length,
-  )}`;
+  return `The outcome ${quoted([name])} has the values ${listValues(levels)}`;
 }
 
 function findLevel(levels: Level[], value: unknown): Level | undefined {
@@ -127,6 +140,7 @@ function chooseEvent(name: string, levels: Level[], open: Level[], options: Even
     if (event && findLevel(levels, known.negative)) return { event, notices: [] };
     ask(`, but the model's are ${quoted([known.negative, known.positive])}. Say which is the event with --positive.`);
   }
+  if (!open.every(isShowable)) ask('. Correct the rare ones, or say which is the event with --positive.');
   const isCoded = open.some(({ key }) => Number.isFinite(Number(key)));
   const mayMeanCensored = competing && isCoded && CENSORING_NAME.test(nameWords(name));
   const evident = mayMeanCensored ? undefined : evidentEvent(open);
@@ -141,13 +155,12 @@ function chooseEvent(name: string, levels: Level[], open: Level[], options: Even
 
 /** With several other endings and none named as competing, one of them may well be death. */
 function censoredValuesNotice(name: string, others: Level[]): Notice {
-  const labels = others.map(({ label }) => label);
   return {
     code: 'censored-values',
-    message: `${quoted(labels)} in ${quoted([name])} all count as censored, as if the event could still follow. Name any that rules it out, such as death, with --competing; the risks are otherwise too high.`,
+    message: `${listValues(others)} in ${quoted([name])} all count as censored, as if the event could still follow. Name any that rules it out, such as death, with --competing; the risks are otherwise too high.`,
     columns: [name],
     question: 'Does one of these endings rule the event out?',
-    answers: labels.map((label) => ({ label, settings: { competing: [label] } })),
+    answers: shownLabels(others).map((label) => ({ label, settings: { competing: [label] } })),
   };
 }
 

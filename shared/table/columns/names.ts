@@ -25,7 +25,7 @@ const SHARED =
 
 /** Says outright that it tells one patient from another. */
 export const isPatientName = namedLike(
-  `^(?:${ID}|${PERSON})$|(?:^| |unique)${PERSON} ?${NUMBER}$|^id ${PERSON}e?$| mrn$`,
+  `^(?:${ID}|patient|subject|person|participant)$|(?:^| |unique)${PERSON} ?${NUMBER}$|^id ${PERSON}e?$| mrn$`,
 );
 
 /** Says that its values stand for something, be it a patient, a visit or a diagnosis, and measure nothing. */
@@ -61,13 +61,19 @@ export const isRowNumberName = namedLike(
   '^(?:|1|x|v1|unnamed \\d+.*|index|level 0|obs|(?:row|s[lr]?) ?(?:names?|number|num|no)?)$',
 );
 
-const isRecordName = namedLike(
-  `(?:^| )${ID}$|^id |^(?:[peu]id|usubjid|seqn|ssn|pseudonym)$|^(?:case|(?:medical )?record|chart|study|nhs|member|encounter|visit|admission) ?${NUMBER}$`,
+/** A patient's number in one table, and a whole study's in the next. */
+export const isRecordName = namedLike(
+  `^(?:[peu]id|usubjid|seqn|ssn|pseudonym)$|^(?:case|(?:medical )?record|chart|study|nhs|member) ?${NUMBER}$`,
 );
+
+const isIdName = namedLike(`(?:^| |encounter|visit|admission)${ID}$|^id `);
 
 /** The column that best says which row is which, where there are no values to go by. */
 export function chooseIdentifier(names: string[]): string | undefined {
-  return names.find(isPatientName) ?? names.find((name) => isRecordName(name) && !isSharedName(name));
+  return (
+    names.find((name) => isPatientName(name) || isRecordName(name)) ??
+    names.find((name) => isIdName(name) && !isSharedName(name))
+  );
 }
 
 export function isDateName(name: string): boolean {

@@ -7,7 +7,7 @@ import { encodingHint } from '../file/encoding-notice.ts';
 import { OpenQuestion } from '../questions.ts';
 import type { ColumnSettings } from '../settings.ts';
 import { createValueReader, levelKey } from '../values.ts';
-import { chooseMeanings, type EventOptions } from './event.ts';
+import { chooseMeanings, type EventOptions, isShowable, MIN_ROWS_OF_SHOWN_TEXT } from './event.ts';
 import { type Level, levelsOf, profileColumn } from './profile.ts';
 import { mapCells, type RawColumn } from './raw-column.ts';
 import { findColumn, keepRows, type RawTable } from './raw-table.ts';
@@ -28,17 +28,10 @@ export interface OutcomeOptions extends EventOptions {
 
 /** Beyond this many, the values are measurements or names, and a message must not repeat them. */
 const MAX_VALUES_SHOWN = 20;
-/** A rarer text may be a note about one patient. */
-const MIN_ROWS_OF_SHOWN_TEXT = 5;
 
 export function valuesOf(column: RawColumn, settings?: ColumnSettings): Level[] {
   const { numbers, texts } = profileColumn(column, settings);
   return levelsOf([...numbers, ...texts]);
-}
-
-/** Whether a message may repeat the value: it is a short code, or several rows share it. */
-export function isShowable({ label, count }: Level): boolean {
-  return count >= MIN_ROWS_OF_SHOWN_TEXT || label.length <= 3;
 }
 
 export function findOutcomeColumn(table: RawTable, target: string): RawColumn {

@@ -1,7 +1,7 @@
 import type { Cohort, FollowUp } from '../../core/cohort.ts';
 import { InputError } from '../../core/errors.ts';
 import type { DataSummary, Notice } from '../../results/summary.ts';
-import { counted, onLines, quoted, typed } from '../../text/messages.ts';
+import { counted, onLines, quoted } from '../../text/messages.ts';
 import { type ReadingSettings, settingsOfColumn } from '../settings.ts';
 import { levelKey } from '../values.ts';
 import { isFlag } from '../words.ts';
@@ -24,10 +24,6 @@ export const ROLE_NAMES = {
 export type Role = keyof typeof ROLE_NAMES;
 export type Roles = Partial<Record<Role, RawColumn>>;
 
-const UNRECORDED_SITE = '(not recorded)';
-/** With smaller sites, the column is more likely a patient's identifier, which a report must not list. */
-export const MIN_MEAN_ROWS_OF_SITE = 4;
-
 export function roleOf(column: RawColumn, roles: Roles): Role | undefined {
   return (Object.keys(roles) as Role[]).find((role) => roles[role] === column);
 }
@@ -48,30 +44,6 @@ export function resolveRoles(table: RawTable, settings: ReadingSettings, target:
     roles[role] = column;
   }
   return roles;
-}
-
-function readSites(column: RawColumn, lines: Int32Array, settings: ReadingSettings): Cohort['sites'] {
-  const { missing = [], levels } = settingsOfColumn(settings, column.name);
-  // Without the blank among its codes, one site's name would pass for a ticked box.
-  const read = readPredictor(column, lines, { kind: 'category', missing: [...missing, ''], levels }, true);
-  const name = quoted([column.name]);
-  if (read === 'empty' || read === 'constant') {
-    throw new InputError(
-      `${name} names ${read === 'empty' ? 'no' : 'only one'} site, and --site needs at least two, to hold one out. Leave --site out, or add patients from other sites.`,
-    );
-  }
-  if (
-    typeof read === 'string' ||
-    read.field.kind !== 'category' ||
-    read.field.levels.length * MIN_MEAN_ROWS_OF_SITE > lines.length
-  ) {
-    throw new InputError(
-      `${name} has too many different values to be a column of sites. Give --site a column of hospitals or regions; if this one identifies the patient, use --group ${typed(column.name)}.`,
-    );
-  }
-  const { field, values } = read;
-  const names = values.includes(Number.NaN) ? [...field.levels, UNRECORDED_SITE] : field.levels;
-  return { names, ofRow: Int32Array.from(values, (site) => (Number.isNaN(site) ? field.levels.length : site)) };
 }
 
 function readPatientDates(column: RawColumn, lines: Int32Array, notices: Notice[]): Float64Array {
@@ -113,7 +85,7 @@ function readBaseline(
 
 /** What the outcome and the columns with a role add to a cohort and to its summary. */
 export interface Design {
-  cohort: Pick<Cohort, 'outcome' | 'followUp' | 'sites' | 'dates' | 'baseline'>;
+  cohort: Pick<Cohort, 'outcome' | 'followUp' | 'dates' | 'baseline'>;
   data: Pick<DataSummary, 'target' | 'positive' | 'negative' | 'followUp' | 'competing' | 'site' | 'date'>;
   notices: Notice[];
 }
@@ -134,10 +106,7 @@ export function readDesign(table: RawTable, outcome: Outcome, roles: Roles, sett
     data.followUp = summariseFollowUp(followUp, time.name);
     data.competing = outcome.competing;
   }
-  if (site) {
-    cohort.sites = readSites(site, lines, settings);
-    data.site = site.name;
-  }
+  if (site) data.site = site.name;
   if (date) {
     cohort.dates = readPatientDates(date, lines, notices);
     data.date = date.name;
