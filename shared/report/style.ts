@@ -42,6 +42,7 @@ code, pre { font: 0.85em/1.45 ui-monospace, Menlo, Consolas, monospace; }
 pre { margin: 0; white-space: pre-wrap; }
 nav { display: flex; flex-wrap: wrap; gap: 0 1rem; margin-top: 1.4rem; font-size: 0.85rem; line-height: 1.8; }
 mark { padding: 0 0.25rem; border-radius: 3px; background: var(--mark-wash); color: var(--mark); font-weight: 600; }
+mark small { color: inherit; }
 .kicker { margin: 0; color: var(--blue); font-size: 0.9rem; font-weight: 600; }
 .note, small { color: var(--muted); font-size: 0.85rem; }
 .verdict { margin: 1.2rem 0; padding: 1rem 1.2rem; border-left: 4px solid var(--blue); background: var(--wash); }
