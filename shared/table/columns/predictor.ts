@@ -72,4 +72,3 @@ export function readPredictor(
   const guess = wanted || settings.kind || settings.range ? undefined : guessExclusion(column, profile);
   return guess ?? readByKind(source, profile);
 }
-export type Predictor = TypedColumn;
