@@ -24,7 +24,8 @@ export async function promoteRun(work: Work): Promise<Summary> {
   const report = new TextDecoder().decode(page);
   const offer = { ...input, model, warnings, patients, report, runId, by, logAtStart };
   const published = await publishVersion(store, name, offer);
-  if (!published.promoted) await store.write(keys.runReport(runId), markHeldBack(report, published.heldBack));
+  const marked = markHeldBack(report, published.heldBack);
+  if (marked !== report) await store.write(keys.runReport(runId), marked);
 
   const summary: Summary & { fields?: string[] } = {
     runId,
