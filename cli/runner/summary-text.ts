@@ -18,10 +18,7 @@ const SHOWN_METRICS: [MetricName, string][] = [
 
 const MAX_NAMED_PREDICTORS = 30;
 
-function dataLines({
-  data,
-  fields = data.predictors.map(({ name }) => name),
-}: Summary & { fields?: string[] }): string[] {
+function dataLines({ data, fields = data.predictors.map(({ name }) => name) }: Summary): string[] {
   const { rows, events, target, positive, group, followUp, excluded } = data;
   const event = `"${target}" is "${positive}"${followUp ? ` within ${followUp.horizon} of "${followUp.time}"` : ''}`;
   const lines = [

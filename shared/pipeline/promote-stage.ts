@@ -27,7 +27,7 @@ export async function promoteRun(work: Work): Promise<Summary> {
   const marked = markHeldBack(report, published.heldBack);
   if (marked !== report) await store.write(keys.runReport(runId), marked);
 
-  const summary: Summary & { fields?: string[] } = {
+  const summary: Summary = {
     runId,
     name,
     data: input.data,

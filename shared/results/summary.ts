@@ -78,6 +78,8 @@ export interface Summary extends Comparisons {
   runId: string;
   name: string;
   data: DataSummary;
+  /** The predictors that the model takes. Release 0.1.0 did not list them. */
+  fields?: string[];
   selected: string[];
   threshold: number;
   metrics: Metrics;
