@@ -23,8 +23,6 @@ export interface Explainer {
   explainInSteps(values: Float64Array): Generator<void, Explanation>;
   /** Roughly the arithmetic steps of one explanation, worked out from the model's size. A step takes a nanosecond or two. */
   cost: number;
-  /** `cost` in the unit that the API still counts in. */
-  rowsPerPatient: number;
 }
 
 type Explained = Pick<TrainedModel, 'background' | 'ensemble' | 'recalibration'>;
@@ -97,7 +95,6 @@ export function createExplainer(
   return {
     explainInSteps,
     cost: seriesCount * (STEPS_TO_BLEND * mostCoalitions + ofMembers),
-    rowsPerPatient: (seriesCount * (STEPS_TO_BLEND * mostCoalitions + ofMembers)) / 3000,
     explain(values) {
       const steps = explainInSteps(values);
       let step = steps.next();

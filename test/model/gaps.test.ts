@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { logit, mean, range, sigmoid } from '../../shared/core/numbers.ts';
+import { logit, mean, range, sigmoid, sum } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { recalibrated } from '../../shared/model/recalibration.ts';
 import { createScorer } from '../../shared/model/scorer.ts';
@@ -86,3 +86,30 @@ describe('a declared direction', () => {
     expect(Math.abs(mean(served) / mean(Array.from(highest, (row) => risks[row])) - 1)).toBeLessThan(0.1);
   });
 });
+
+test('no stored covariance knows of a patient whom a flag or a level sets apart', () => {
+  const { cohort } = simulate({ rows: 400 });
+  cohort.columns[6] = cohort.columns[6].map((_, row) => +(row === 0));
+  cohort.columns[7] = cohort.columns[7].map((level, row) => (row === 1 ? 3 : level % 3));
+  const { uncertainty } = fitServed(cohort, { simple: true }).model;
+  const { terms, root, dense } = uncertainty;
+  const inverse = invertLower(root, dense);
+  const information = (a, b) => sum(Array.from(range(dense), (at) => inverse[a][at] * inverse[b][at]));
+  const lineOf = (feature) => terms.findIndex((term) => term.kind === 'line' && term.feature === feature);
+  // Each of these would be about 0.1 times that patient's standard score.
+  for (const number of [0, 1, 2].map(lineOf)) {
+    expect(Math.abs(information(lineOf(6), number))).toBeLessThan(1e-5);
+    expect(Math.abs(sum([7, 8, 9].map((slot) => information(lineOf(slot), number))))).toBeLessThan(1e-5);
+  }
+});
+
+function invertLower(lower, size) {
+  const inverse = Array.from(range(size), () => Array(size).fill(0));
+  for (const row of range(size)) {
+    for (const column of range(row + 1)) {
+      const earlier = sum(Array.from(range(row), (at) => lower[row * size + at] * inverse[at][column]));
+      inverse[row][column] = (+(row === column) - earlier) / lower[row * size + row];
+    }
+  }
+  return inverse;
+}

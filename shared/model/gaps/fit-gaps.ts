@@ -3,9 +3,10 @@ import { type Dataset, onePerPatient } from '../../core/dataset.ts';
 import { type Matrix, matrixRows } from '../../core/matrix.ts';
 import { rankOrder } from '../../core/metrics.ts';
 import { clamp, mean, range, standardDeviation, sum, take } from '../../core/numbers.ts';
-import { createRandom, sampleRows } from '../../core/random.ts';
+import { createRandom, shuffle } from '../../core/random.ts';
 import { type Preparation, valueFeatures } from '../../prepare/preparation.ts';
 import { findSources } from '../../prepare/sources.ts';
+import { withoutFewApart } from '../fit-crowd.ts';
 import { type Blank, type Gaps, varianceOf } from './blank.ts';
 import { fitEffects, tryStates } from './fit-effects.ts';
 import { fitStates } from './fit-states.ts';
@@ -67,7 +68,7 @@ function covarianceOf(
 ): Pick<Blank, 'sourceMeans' | 'covariance'> {
   const size = sources.length + 1;
   const [point, sums, products] = [new Float64Array(size), new Float64Array(size), new Float64Array(size * size)];
-  let total = 0;
+  let total = 1e-9;
   cells.forEach((cell, state) => {
     point[size - 1] = positions[state];
     for (const row of cell) {
@@ -88,13 +89,17 @@ function covarianceOf(
   return { sourceMeans: means.slice(0, -1), covariance };
 }
 
-function fitBlank(
-  inputs: GapInputs,
-  field: number,
-  patients: Int32Array,
-  probes: Matrix,
-  candidates: Int32Array,
-): Blank {
+/** What the fields' fits share. */
+interface Common {
+  probes: Matrix;
+  /** The features that may be sources. */
+  candidates: Int32Array;
+  /** The weights for a covariance. */
+  crowdWeight: Float64Array;
+}
+
+function fitBlank(inputs: GapInputs, field: number, patients: Int32Array, common: Common): Blank {
+  const { probes, candidates, crowdWeight } = common;
   const { data, weight, logOddsOf } = inputs;
   const encoding = inputs.preparation.encodings[field];
   const features = Int32Array.from(valueFeatures(encoding));
@@ -117,27 +122,31 @@ function fitBlank(
   const sources = Int32Array.from(found, ([feature]) => feature);
   const products = positions.map((position, state) => position * states.values[state]);
   const loading = most > 0 && features.length === 1 ? mean(products, shares) : 0;
-  const relation = covarianceOf(data.x, sources, { cells, positions }, weight);
+  const relation = covarianceOf(data.x, sources, { cells, positions }, crowdWeight);
   return { features, states, shares, positions, ...effects, sources, ...relation, loading };
+}
+
+function firstMeasured(column: Float64Array, patients: Int32Array): Int32Array {
+  const measured: number[] = [];
+  for (let at = 0; at < patients.length && measured.length < MAX_PATIENTS; at++) {
+    if (!Number.isNaN(column[patients[at]])) measured.push(patients[at]);
+  }
+  return Int32Array.from(measured).sort();
 }
 
 /** Learns what each of the `wanted` fields might be where it is missing, and what that does to the risk. */
 export function fitGaps(inputs: GapInputs, wanted: (field: number) => boolean): Gaps {
   const { preparation, columns, data, seed } = inputs;
-  const everyone = onePerPatient(range(data.groups.length), data.groups);
-  const probes = chooseProbes(inputs, sampleRows(everyone, MAX_PATIENTS, createRandom(seed, 'probes')));
-  const candidates = Int32Array.from(preparation.encodings.flatMap(valueFeatures));
+  const patients = shuffle(onePerPatient(range(data.groups.length), data.groups), createRandom(seed, 'gaps'));
+  const common = {
+    probes: chooseProbes(inputs, patients.subarray(0, MAX_PATIENTS)),
+    candidates: Int32Array.from(preparation.encodings.flatMap(valueFeatures)),
+    crowdWeight: withoutFewApart(data, data.columns, inputs.weight),
+  };
   const blanks = columns.map((column, field) => {
     if (!wanted(field)) return null;
-    const measured = everyone.filter((row) => !Number.isNaN(column[row]));
-    if (measured.length < MIN_PATIENTS_PER_AVERAGE) return null;
-    return fitBlank(
-      inputs,
-      field,
-      sampleRows(measured, MAX_PATIENTS, createRandom(seed, 'blank', field)),
-      probes,
-      candidates,
-    );
+    const measured = firstMeasured(column, patients);
+    return measured.length < MIN_PATIENTS_PER_AVERAGE ? null : fitBlank(inputs, field, measured, common);
   });
   const directions = new Int8Array(data.x.width);
   for (const { features, direction } of data.columns) directions[features[0]] = direction ?? 0;

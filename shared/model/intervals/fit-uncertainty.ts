@@ -6,7 +6,8 @@ import { type Target, targetRows } from '../../core/target.ts';
 import { padded } from '../../kernels/kernels.ts';
 import { inverseRoot } from '../../learners/linear/inverse-root.ts';
 import { signsOf, solveLinear } from '../../learners/linear/solver.ts';
-import { chooseTerms, type Sort, type SortedTerm } from './terms.ts';
+import { withoutFewApart } from '../fit-crowd.ts';
+import { chooseTerms, type Sort, type SortedTerm } from './fit-terms.ts';
 import { TERMS_AT_ONCE, termAt, type Uncertainty } from './uncertainty.ts';
 
 const MAX_DENSE_TERMS = 48;
@@ -49,7 +50,7 @@ function designOf(
   const ofTerm = terms.map((term, place) => {
     const column = whole.subarray((place + 1) * length, (place + 1) * length + x.rows);
     for (let row = 0; row < x.rows; row++) column[row] = termAt(term, x.values, row * x.width);
-    term.centre = mean(column, curvatures);
+    term.centre = mean(column, curvatures) || 0;
     for (let row = 0; row < x.rows; row++) column[row] -= term.centre;
     return column;
   });
@@ -60,19 +61,20 @@ function designOf(
 function informationOf(
   columns: Float32Array[],
   curvatures: Float64Array,
+  curvaturesAmong: Float64Array,
   dense: number,
 ): Record<'among' | 'alone', Float64Array> {
-  const product = (a: Float32Array, b: Float32Array): number => {
+  const product = (a: Float32Array, b: Float32Array, weights: Float64Array): number => {
     let total = 0;
-    for (let row = 0; row < a.length; row++) total += curvatures[row] * a[row] * b[row];
+    for (let row = 0; row < a.length; row++) total += weights[row] * a[row] * b[row];
     return total;
   };
   const among = new Float64Array(dense * dense);
   for (let term = 0; term < Math.min(dense, columns.length); term++) {
     for (let earlier = 0; earlier <= term; earlier++)
-      among[term * dense + earlier] = product(columns[term], columns[earlier]);
+      among[term * dense + earlier] = product(columns[term], columns[earlier], curvaturesAmong);
   }
-  return { among, alone: Float64Array.from(columns, (column) => product(column, column)) };
+  return { among, alone: Float64Array.from(columns, (column) => product(column, column, curvatures)) };
 }
 
 /** Laplace's approximation to the posterior. */
@@ -114,14 +116,18 @@ export function fitUncertainty(data: Dataset, columns: Column[], risks: Float64A
   const rows = sampleRows(range(data.groups.length), most, createRandom(0, 'uncertainty'));
   const x = matrixRows(data.expected ?? data.x, rows);
   const [target, ownRisks] = [targetRows(data, rows), take(risks, rows)];
-  const worth = worthOf(target, take(data.groups, rows), ownRisks);
+  const crowd = { x, groups: take(data.groups, rows) };
+  const worth = worthOf(target, crowd.groups, ownRisks);
   const weight = target.weight.map((value) => value * worth);
   const curvatures = ownRisks.map((risk, row) => weight[row] * risk * (1 - risk));
 
-  const terms = chooseTerms(columns, (feature) => mean(matrixRows(x, range(x.rows), [feature]).values));
+  const terms = chooseTerms(columns, crowd);
   const dense = Math.min(TERMS_AT_ONCE * Math.ceil(terms.length / TERMS_AT_ONCE), MAX_DENSE_TERMS);
-  const { whole, ofTerm } = designOf(terms, x, curvatures);
-  const information = informationOf(ofTerm, curvatures, dense);
+  const denseFeatures = new Set(terms.slice(0, dense).map(({ feature }) => feature));
+  const ofDense = columns.filter(({ features }) => features.some((feature) => denseFeatures.has(feature)));
+  const curvaturesAmong = withoutFewApart(crowd, ofDense, curvatures);
+  const { whole, ofTerm } = designOf(terms, x, curvaturesAmong);
+  const information = informationOf(ofTerm, curvatures, curvaturesAmong, dense);
   const problem = { loss: 'logistic' as const, columns: whole, signs: signsOf({ ...target, weight }) };
 
   let penalties: Float64Array = Float64Array.from(terms, ({ sort }) => 1 / PRIOR_SPREADS[sort] ** 2);

@@ -1,4 +1,7 @@
 import type { Column } from '../../core/dataset.ts';
+import { matrixRows } from '../../core/matrix.ts';
+import { mean, range } from '../../core/numbers.ts';
+import { type Crowd, fewApart } from '../fit-crowd.ts';
 import type { Term } from './uncertainty.ts';
 
 /** Terms of one sort share the spread of their prior. */
@@ -21,24 +24,34 @@ function plainTerm(kind: Term['kind'], sort: Sort, feature: number, knot = 0): S
 }
 
 /** A line in every feature, and bends and products for the strongest columns, which come first in `columns`. */
-export function chooseTerms(columns: Column[], meanOf: (feature: number) => number): SortedTerm[] {
+export function chooseTerms(columns: Column[], crowd: Crowd): SortedTerm[] {
+  const { x } = crowd;
+  const meanOf = (feature: number): number => mean(matrixRows(x, range(x.rows), [feature]).values);
+  const isSmooth = ({ kind, steps }: Column): boolean =>
+    kind === 'number' && (steps?.length ?? Infinity) >= MIN_STEPS_TO_BEND;
   const lines = columns.flatMap(({ kind, features }) =>
     features.map((feature, place) => plainTerm('line', kind === 'number' && place === 0 ? 'number' : 'flag', feature)),
   );
   const bends = columns
-    .filter(({ kind, steps }) => kind === 'number' && (steps?.length ?? Infinity) >= MIN_STEPS_TO_BEND)
+    .filter(isSmooth)
     .slice(0, MAX_BENT_NUMBERS)
-    .flatMap(({ features }) => KNOTS.map((knot) => plainTerm('bend', 'bend', features[0], knot)));
+    .flatMap(({ features }) => KNOTS.map((knot) => plainTerm('bend', 'bend', features[0], knot)))
+    .filter(
+      ({ feature, knot }) => fewApart(crowd, (row) => Number(x.values[row * x.width + feature] > knot)).length === 0,
+    );
   const strongest = columns
     .filter(({ kind, features }) => kind === 'number' || features.length === 1)
-    .slice(0, MAX_INTERACTING)
-    .map(({ features }) => features[0]);
-  const products = strongest.flatMap((feature, place) =>
-    strongest.slice(0, place).map((partner) => ({
-      ...plainTerm('product', 'product', feature, meanOf(feature)),
-      partner,
-      partnerKnot: meanOf(partner),
-    })),
+    .slice(0, MAX_INTERACTING);
+  // Two flags may meet in only a few patients, whom their product would set apart.
+  const products = strongest.flatMap((column, place) =>
+    strongest
+      .slice(0, place)
+      .filter((other) => isSmooth(column) || isSmooth(other))
+      .map(({ features: [partner] }) => ({
+        ...plainTerm('product', 'product', column.features[0], meanOf(column.features[0])),
+        partner,
+        partnerKnot: meanOf(partner),
+      })),
   );
   return [...lines.slice(0, MAX_LEADING_LINES), ...bends, ...products, ...lines.slice(MAX_LEADING_LINES)];
 }
