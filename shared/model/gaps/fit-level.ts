@@ -1,23 +1,24 @@
-import { matrixRows } from '../../core/matrix.ts';
-import { logit, mean, sigmoid, take, where } from '../../core/numbers.ts';
+import { type Matrix, matrixRows } from '../../core/matrix.ts';
+import { countMissing, logit, mean, sigmoid, sum, take, where } from '../../core/numbers.ts';
 import { createRandom, sampleRows } from '../../core/random.ts';
 import { createAverager } from './averager.ts';
-import type { Gaps } from './blank.ts';
+import { type Gaps, varianceOf } from './blank.ts';
 import type { GapInputs } from './fit-gaps.ts';
 
 const MAX_AVERAGED_ROWS = 2000;
+/** Where gaps leave less variance in the average row's log-odds, averaging moves the mean risk by under 1%. */
+const MIN_VARIANCE = 0.015;
 const NEWTON_STEPS = 4;
 
 /** For each row, what averaging adds to the log-odds of its best guess. Beyond a sample, rows get the sample's mean. */
-function gainsOf({ preparation, columns, data, logOddsOf, seed }: GapInputs, gaps: Gaps): Float64Array {
-  const gains = new Float64Array(data.groups.length);
+function gainsOf({ preparation, columns, logOddsOf, seed }: GapInputs, gaps: Gaps, expected: Matrix): Float64Array {
+  const gains = new Float64Array(expected.rows);
   const withGaps = where(gains.length, (row) => columns.some((column) => Number.isNaN(column[row])));
-  if (!data.expected || withGaps.length === 0) return gains;
   const rows = sampleRows(withGaps, MAX_AVERAGED_ROWS, createRandom(seed, 'level'));
   const { averages } = createAverager(preparation, gaps, logOddsOf).average(
     columns.map((column) => take(column, rows)),
   );
-  const sampled = logOddsOf(matrixRows(data.expected, rows)).map((guessed, place) => {
+  const sampled = logOddsOf(matrixRows(expected, rows)).map((guessed, place) => {
     const average = averages[place];
     return average ? logit(average.risk) - guessed : 0;
   });
@@ -34,8 +35,10 @@ function gainsOf({ preparation, columns, data, logOddsOf, seed }: GapInputs, gap
  * count that twice. Returns the shift in log-odds that keeps the mean risk, and the held-out risks as they then are.
  */
 export function levelAfterAveraging(inputs: GapInputs, gaps: Gaps): { shift: number; risks: Float64Array } {
-  const gains = gainsOf(inputs, gaps);
-  if (gains.every((gain) => gain === 0)) return { shift: 0, risks: inputs.risks };
+  const { columns, data } = inputs;
+  const open = gaps.blanks.map((blank, field) => (blank ? varianceOf(blank) * countMissing(columns[field]) : 0));
+  if (!data.expected || sum(open) < MIN_VARIANCE * data.groups.length) return { shift: 0, risks: inputs.risks };
+  const gains = gainsOf(inputs, gaps, data.expected);
   const { weight } = inputs;
   const wanted = mean(inputs.risks, weight);
   const logOdds = gains.map((gain, row) => logit(inputs.risks[row]) + gain);

@@ -21,7 +21,7 @@ const PRIOR_SPREADS: Record<Sort, number> = {
   bend: 0.1,
   product: 0.1,
 };
-const ROUNDS = 5;
+const ROUNDS = 4;
 
 /**
  * How many independent patients a unit of weight is worth: the sandwich estimate for the mean. It is 1 for one row a
@@ -132,13 +132,12 @@ export function fitUncertainty(data: Dataset, columns: Column[], risks: Float64A
 
   let penalties: Float64Array = Float64Array.from(terms, ({ sort }) => 1 / PRIOR_SPREADS[sort] ** 2);
   let solution: Float64Array = new Float64Array(terms.length + 1).fill(logit(mean(ownRisks)), 0, 1);
-  for (let round = 1; ; round++) {
+  const refit = (): Pick<Uncertainty, 'coefficients' | 'root' | 'variances'> => {
     solution = solveLinear({ ...problem, penalties: Float64Array.of(0, ...penalties) }, solution);
-    const fit = { coefficients: solution.slice(1), ...posteriorOf(information, penalties, dense) };
-    if (round === ROUNDS) {
-      const stored = terms.map(({ sort: _, ...term }) => term);
-      return { terms: stored, intercept: solution[0] + offset, interceptVariance: 1 / sum(curvatures), dense, ...fit };
-    }
-    penalties = nextPenalties(terms, penalties, fit);
-  }
+    return { coefficients: solution.slice(1), ...posteriorOf(information, penalties, dense) };
+  };
+  for (let round = 0; round < ROUNDS; round++) penalties = nextPenalties(terms, penalties, refit());
+  const fit = refit();
+  const stored = terms.map(({ sort: _, ...term }) => term);
+  return { ...fit, terms: stored, dense, intercept: solution[0] + offset, interceptVariance: 1 / sum(curvatures) };
 }
