@@ -18,7 +18,7 @@ export interface CombineOptions extends ThresholdRule {
 export interface Combined {
   ensemble: Ensemble;
   /** The rows, weighted back to the cohort's own share of events. */
-  population?: Target;
+  population: Target;
   threshold: number;
   /** The out-of-fold risks that set the threshold. */
   risks: Float64Array;

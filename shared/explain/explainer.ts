@@ -1,6 +1,7 @@
 import { createMatrix } from '../core/matrix.ts';
-import { mean, sigmoid, sum } from '../core/numbers.ts';
+import { mean, sum } from '../core/numbers.ts';
 import { logOddsOfScores } from '../ensemble/ensemble.ts';
+import { quickExp } from '../learners/scoring/quick-exp.ts';
 import type { Scorer, TrainedModel } from '../model/model.ts';
 import { adjusted, UNCHANGED } from '../model/recalibration.ts';
 import { countCoalitions, credit, planCoalitions, type Series, seriesOf } from './coalitions.ts';
@@ -61,7 +62,7 @@ export function createExplainer(
   function creditAll(all: Series[], scores: Float64Array[], shares: Float64Array): void {
     const count = countCoalitions(all[0]);
     const risks = logOddsOfScores(ensemble, scores, all.length * count);
-    for (let at = 0; at < risks.length; at++) risks[at] = sigmoid(adjusted(recalibration, risks[at]));
+    for (let at = 0; at < risks.length; at++) risks[at] = 1 / (1 + quickExp(-adjusted(recalibration, risks[at])));
     all.forEach((series, number) => {
       credit(series, risks.subarray(number * count), shares);
     });

@@ -2,9 +2,10 @@ import type { Cohort } from '../core/cohort.ts';
 import { realTarget } from '../core/dataset.ts';
 import { logit, sigmoid, take } from '../core/numbers.ts';
 import { type Combined, type CombineOptions, combine } from '../ensemble/combine.ts';
-import { logOddsOf } from '../ensemble/ensemble.ts';
+import { type Ensemble, logOddsOf } from '../ensemble/ensemble.ts';
 import type { TrainedMember } from '../ensemble/member.ts';
 import { thresholdBy } from '../ensemble/threshold.ts';
+import { expandKernel } from '../learners/scoring/kernel.ts';
 import { backgroundOf } from '../model/background.ts';
 import { type Gaps, varianceOf } from '../model/gaps/blank.ts';
 import { fitGaps } from '../model/gaps/fit-gaps.ts';
@@ -25,7 +26,7 @@ export interface Learned<Member extends TrainedMember = TrainedMember> {
   isServed?: boolean;
 }
 
-export interface Assembled extends Combined {
+export interface Assembled extends Omit<Combined, 'population'> {
   /** The cohort's fields that it needs. */
   fields: number[];
   preparation: Preparation;
@@ -38,6 +39,10 @@ export interface Verdict {
   threshold: number;
 }
 
+function readyToScore({ name, fitted }: Ensemble['members'][number]): Ensemble['members'][number] {
+  return { name, fitted: fitted.kind === 'kernel' ? expandKernel(fitted) : fitted };
+}
+
 /** Makes a split's members into one model, with all that a scorer needs. */
 export function assemble(
   cohort: Cohort,
@@ -45,8 +50,8 @@ export function assemble(
   settings: Omit<CombineOptions, 'offset'>,
 ): Assembled {
   const { data, train, offset, options } = prepared;
-  const target = realTarget(data);
-  const combined = combine(target, members, { ...settings, offset });
+  const combined = combine(realTarget(data), members, { ...settings, offset });
+  const scored = { ...combined.ensemble, members: combined.ensemble.members.map(readyToScore) };
   const fields = only ?? [...cohort.fields.keys()];
   const encodings = fields.map((field) => prepared.preparation.encodings[field]);
   // The imputers have served the learners. The scorer averages over gaps instead.
@@ -55,17 +60,16 @@ export function assemble(
     preparation,
     columns: fields.map((field) => take(cohort.columns[field], train)),
     data,
-    // Where one class was thinned, this restores the cohort's own mix.
-    weight: target.weight.map((weight, row) => weight * Math.exp(offset * target.outcome[row])),
+    weight: combined.population.weight,
     risks: combined.risks,
-    logOddsOf: logOddsOf.bind(null, combined.ensemble),
+    logOddsOf: logOddsOf.bind(null, scored),
     seed: options.seed,
   };
   const gaps = fitGaps(inputs, (place) => isServed || cohort.columns[fields[place]].some(Number.isNaN));
   const { shift, risks } = levelAfterAveraging(inputs, gaps);
-  const { intercept, slope } = combined.ensemble.calibration;
-  const ensemble = { ...combined.ensemble, calibration: { intercept: intercept + shift, slope } };
-  const threshold = thresholdBy(settings, target, risks);
+  const { intercept, slope } = scored.calibration;
+  const ensemble = { ...scored, calibration: { intercept: intercept + shift, slope } };
+  const threshold = thresholdBy(settings, combined.population, risks);
   return { members: combined.members, ensemble, threshold, risks, fields, preparation, gaps };
 }
 

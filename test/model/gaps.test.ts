@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { logit, mean, range, sigmoid, sum } from '../../shared/core/numbers.ts';
+import { logit, mean, range, sigmoid } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
+import { withoutFewApart } from '../../shared/model/fit-crowd.ts';
 import { recalibrated } from '../../shared/model/recalibration.ts';
 import { createScorer } from '../../shared/model/scorer.ts';
+import { prepare } from '../../shared/prepare/prepare.ts';
 import { largestGap } from '../support/tables.ts';
 import { blanked, fitServed, simulate, TRUTHS } from './simulation.ts';
 
@@ -38,9 +40,10 @@ describe('patients with many gaps', () => {
 
   test('have intervals that hold their risks, and widen with a gap', () => {
     expect(whole.risk.every((risk, row) => whole.low[row] < risk && risk < whole.high[row])).toBe(true);
-    const width = ({ low, high }) => mean(high.map((end, row) => logit(end) - logit(low[row])));
+    const variance = ({ low, high }) => mean(high.map((end, row) => ((logit(end) - logit(low[row])) / 3.92) ** 2));
     const { columns } = simulate({ rows: 200 }).cohort;
-    expect(width(scorer.assess(blanked(columns, [0])))).toBeGreaterThan(1.3 * width(scorer.assess(columns)));
+    // The first number's main effect alone leaves a variance of 0.85 in the true log-odds.
+    expect(variance(scorer.assess(blanked(columns, [0]))) - variance(scorer.assess(columns))).toBeGreaterThan(0.25);
   });
 
   test('keep their order when the model is recalibrated, and their intervals move with them', () => {
@@ -87,29 +90,15 @@ describe('a declared direction', () => {
   });
 });
 
-test('no stored covariance knows of a patient whom a flag or a level sets apart', () => {
+test('a patient whom a flag or a level sets apart counts in no stored covariance', () => {
   const { cohort } = simulate({ rows: 400 });
-  cohort.columns[6] = cohort.columns[6].map((_, row) => +(row === 0));
-  cohort.columns[7] = cohort.columns[7].map((level, row) => (row === 1 ? 3 : level % 3));
-  const { uncertainty } = fitServed(cohort, { simple: true }).model;
-  const { terms, root, dense } = uncertainty;
-  const inverse = invertLower(root, dense);
-  const information = (a, b) => sum(Array.from(range(dense), (at) => inverse[a][at] * inverse[b][at]));
-  const lineOf = (feature) => terms.findIndex((term) => term.kind === 'line' && term.feature === feature);
-  // Each of these would be about 0.1 times that patient's standard score.
-  for (const number of [0, 1, 2].map(lineOf)) {
-    expect(Math.abs(information(lineOf(6), number))).toBeLessThan(1e-5);
-    expect(Math.abs(sum([7, 8, 9].map((slot) => information(lineOf(slot), number))))).toBeLessThan(1e-5);
-  }
+  cohort.columns[6] = cohort.columns[6].map((_, row) => +(row < 12));
+  cohort.columns[7] = cohort.columns[7].map((level, row) => (row === 20 ? 3 : level % 3));
+  const leftOut = (groups) => {
+    const { data } = prepare({ ...cohort, groups }, { impute: 'mean', useMissingness: false, seed: 1 });
+    const weights = withoutFewApart(data, data.columns, data.weight);
+    return [...range(400).filter((row) => weights[row] === 0)];
+  };
+  expect(leftOut(range(400))).toEqual([20]);
+  expect(leftOut(range(400).map((row) => row >> 1))).toEqual([...range(12), 20]);
 });
-
-function invertLower(lower, size) {
-  const inverse = Array.from(range(size), () => Array(size).fill(0));
-  for (const row of range(size)) {
-    for (const column of range(row + 1)) {
-      const earlier = sum(Array.from(range(row), (at) => lower[row * size + at] * inverse[at][column]));
-      inverse[row][column] = (+(row === column) - earlier) / lower[row * size + row];
-    }
-  }
-  return inverse;
-}

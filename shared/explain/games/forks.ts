@@ -3,10 +3,10 @@ import type { Pair } from './game.ts';
 
 /** Trees cut down to the nodes at which a patient and a reference part ways. */
 export interface Forks {
-  /** The leaves of trees without a fork, and the reference's leaves of trees with just one. */
+  /** Trees of at most two forks on any path are multiplied out: a constant, a gain per field, and gains of pairs. */
   base: number;
-  /** For each field, what it gains in those trees with one fork. */
   gains: Float64Array;
+  pairs: { first: number; second: number; gain: number }[];
   /** The first fork of each other tree. */
   roots: number[];
   /** Three entries per fork: its field, then where the reference and the patient go. `~node` is a leaf of the trees. */
@@ -15,6 +15,39 @@ export interface Forks {
 
 export const REFERENCE = 1;
 export const PATIENT = 2;
+
+function isLast(table: number[], fork: number): boolean {
+  return fork < 0 || (table[fork + REFERENCE] < 0 && table[fork + PATIENT] < 0);
+}
+
+/** The leaf that one of the two reaches from a leaf or a last fork. */
+function leafOf(table: number[], fork: number, side: number): number {
+  return ~(fork < 0 ? fork : table[fork + side]);
+}
+
+function addTree(forks: Forks, root: number, values: Float32Array): void {
+  const { table, gains, pairs } = forks;
+  if (root < 0) {
+    forks.base += values[~root];
+    return;
+  }
+  const first = table[root];
+  const without = table[root + REFERENCE];
+  const within = table[root + PATIENT];
+  if (!isLast(table, without) || !isLast(table, within)) {
+    forks.roots.push(root);
+    return;
+  }
+  const ofNeither = values[leafOf(table, without, REFERENCE)];
+  const ofFirst = values[leafOf(table, within, REFERENCE)];
+  forks.base += ofNeither;
+  gains[first] += ofFirst - ofNeither;
+  if (within >= 0) pairs.push({ first, second: table[within], gain: values[leafOf(table, within, PATIENT)] - ofFirst });
+  if (without < 0) return;
+  const gain = values[leafOf(table, without, PATIENT)] - ofNeither;
+  gains[table[without]] += gain;
+  pairs.push({ first, second: table[without], gain: -gain });
+}
 
 export function forksOf(trees: Trees, { rows, fieldOfFeature, featuresOfField }: Pair): Forks {
   const { features, values, children, derived } = trees;
@@ -52,17 +85,7 @@ export function forksOf(trees: Trees, { rows, fieldOfFeature, featuresOfField }:
     return table.length - 3;
   }
 
-  const gains = new Float64Array(featuresOfField.length);
-  const roots: number[] = [];
-  let base = 0;
-  for (let tree = 0; tree < trees.roots.length; tree++) {
-    const root = descend(trees.roots[tree]);
-    if (root < 0) base += values[~root];
-    else if (table[root + REFERENCE] >= 0 || table[root + PATIENT] >= 0) roots.push(root);
-    else {
-      base += values[~table[root + REFERENCE]];
-      gains[table[root]] += values[~table[root + PATIENT]] - values[~table[root + REFERENCE]];
-    }
-  }
-  return { base, gains, roots, table };
+  const forks: Forks = { base: 0, gains: new Float64Array(featuresOfField.length), pairs: [], roots: [], table };
+  for (let tree = 0; tree < trees.roots.length; tree++) addTree(forks, descend(trees.roots[tree]), values);
+  return forks;
 }

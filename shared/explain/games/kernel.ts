@@ -1,4 +1,6 @@
+import { sum } from '../../core/numbers.ts';
 import type { Kernel } from '../../learners/scoring/kernel.ts';
+import { quickExp } from '../../learners/scoring/quick-exp.ts';
 import type { Game, Pair } from './game.ts';
 
 /** For each subset of some players, one product per centre: `first` times the ratios of the players in it. */
@@ -16,36 +18,63 @@ function productsOver(players: number[], ratios: (Float64Array | undefined)[], f
   return products;
 }
 
+/** Multiplies in place. Here and below, two sums grow side by side, so that neither waits for its last step. */
+function scaleAndSum(bumps: Float64Array, ratio: Float64Array): number {
+  let even = 0;
+  let odd = 0;
+  for (let centre = 0; centre < bumps.length; centre += 2) {
+    const first = bumps[centre] * ratio[centre];
+    const second = bumps[centre + 1] * ratio[centre + 1];
+    bumps[centre] = first;
+    bumps[centre + 1] = second;
+    even += first;
+    odd += second;
+  }
+  return even + odd;
+}
+
+function inner(a: Float64Array, aStart: number, b: Float64Array, bStart: number, count: number): number {
+  let even = 0;
+  let odd = 0;
+  for (let at = aStart, other = bStart; at < aStart + count; at += 2, other += 2) {
+    even += a[at] * b[other];
+    odd += a[at + 1] * b[other + 1];
+  }
+  return even + odd;
+}
+
 /** A bump is a product over fields, so a field that joins multiplies each centre's bump by a ratio of its own. */
 export function kernelGame({ intercept, features, centres, weights, gamma }: Kernel, pair: Pair): Game {
   const { values, width } = pair.rows;
-  const count = centres.rows;
+  // An even number. A centre that is only padding has no weight.
+  const count = centres.rows + (centres.rows % 2);
   const distances = new Float64Array(count);
-  const changes = new Array<Float64Array | undefined>(pair.featuresOfField.length).fill(undefined);
-  features.forEach((feature, place) => {
-    const field = pair.fieldOfFeature[feature];
-    changes[field] ??= new Float64Array(count);
-    const change = changes[field];
-    for (let centre = 0; centre < count; centre++) {
-      const at = centres.values[centre * centres.width + place];
-      distances[centre] += (values[feature] - at) ** 2;
-      change[centre] += (values[width + feature] - at) ** 2 - (values[feature] - at) ** 2;
+  const ratios = new Array<Float64Array | undefined>(pair.featuresOfField.length).fill(undefined);
+  const store = new Float64Array(count * features.length);
+  for (let place = 0; place < features.length; place++) {
+    const before = values[features[place]];
+    const after = values[width + features[place]];
+    for (let centre = 0; centre < centres.rows; centre++)
+      distances[centre] += (before - centres.values[centre * centres.width + place]) ** 2;
+    if (before === after) continue;
+    const field = pair.fieldOfFeature[features[place]];
+    ratios[field] ??= store.subarray(place * count, (place + 1) * count).fill(1);
+    const ratio = ratios[field];
+    for (let centre = 0; centre < centres.rows; centre++) {
+      const farther = (after - before) * (after + before - 2 * centres.values[centre * centres.width + place]);
+      ratio[centre] *= quickExp(-gamma * farther);
     }
-  });
-  const ratios = changes.map((change) => change?.map((more) => Math.exp(-gamma * more)));
-  const ofReference = distances.map((distance, centre) => weights[centre] * Math.exp(-gamma * distance));
+  }
+  const ofReference = distances.map((distance, centre) => (weights[centre] ?? 0) * quickExp(-gamma * distance));
+
+  const bumps = new Float64Array(count);
 
   function playChain(players: number[], scores: Float64Array): void {
-    const bumps = ofReference.slice();
-    scores[0] = bumps.reduce((total, bump) => total + bump, intercept);
+    bumps.set(ofReference);
+    scores[0] = intercept + sum(bumps);
     for (let place = 0; place < players.length; place++) {
       const ratio = ratios[players[place]];
-      let total = ratio ? intercept : scores[place];
-      for (let centre = 0; ratio && centre < count; centre++) {
-        bumps[centre] *= ratio[centre];
-        total += bumps[centre];
-      }
-      scores[place + 1] = total;
+      scores[place + 1] = ratio ? intercept + scaleAndSum(bumps, ratio) : scores[place];
     }
   }
 
@@ -62,9 +91,7 @@ export function kernelGame({ intercept, features, centres, weights, gamma }: Ker
       }
       const low = (coalition & ((1 << half) - 1)) * count;
       const high = (coalition >> half) * count;
-      let total = intercept;
-      for (let centre = 0; centre < count; centre++) total += lows[low + centre] * highs[high + centre];
-      scores[coalition] = total;
+      scores[coalition] = intercept + inner(lows, low, highs, high, count);
     }
   }
 

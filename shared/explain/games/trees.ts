@@ -6,7 +6,7 @@ import type { Game, Pair } from './game.ts';
 
 /** Each leaf is visited for all the coalitions that reach it at once, and leaves marks that are summed afterwards. */
 export function treesGame(trees: Trees, pair: Pair): Game {
-  const { base, gains, roots, table } = forksOf(trees, pair);
+  const { base, gains, pairs, roots, table } = forksOf(trees, pair);
   const { values } = trees;
   // For each field, the first coalition that has it.
   const entries = new Int32Array(gains.length);
@@ -42,6 +42,10 @@ export function treesGame(trees: Trees, pair: Pair): Game {
   return (series, scores) => {
     const { kind, players } = series;
     for (let place = 0; place < players.length; place++) entries[players[place]] = entryOf(series, place);
+    for (let at = 0; at < pairs.length; at++) {
+      const { first, second, gain } = pairs[at];
+      scores[kind === 'chain' ? Math.max(entries[first], entries[second]) : entries[first] | entries[second]] += gain;
+    }
     for (const root of roots) {
       if (kind === 'chain') markChain(root, 0, scores.length, scores);
       else markSubsets(root, 0, 1, scores);

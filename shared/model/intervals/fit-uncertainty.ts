@@ -4,11 +4,11 @@ import { logit, mean, range, sum, take } from '../../core/numbers.ts';
 import { createRandom, sampleRows } from '../../core/random.ts';
 import { type Target, targetRows } from '../../core/target.ts';
 import { padded } from '../../kernels/kernels.ts';
-import { inverseRoot } from '../../learners/linear/inverse-root.ts';
 import { signsOf, solveLinear } from '../../learners/linear/solver.ts';
 import { withoutFewApart } from '../fit-crowd.ts';
+import { informationOf, type Posterior, posteriorOf, sparseRoot } from './fit-posterior.ts';
 import { chooseTerms, type Sort, type SortedTerm } from './fit-terms.ts';
-import { TERMS_AT_ONCE, termAt, type Uncertainty } from './uncertainty.ts';
+import { termAt, type Uncertainty } from './uncertainty.ts';
 
 const MAX_DENSE_TERMS = 48;
 /** Beyond this many cells the regression sees a sample, and the intervals stay as wide as that sample's. */
@@ -22,6 +22,8 @@ const PRIOR_SPREADS: Record<Sort, number> = {
   product: 0.1,
 };
 const ROUNDS = 4;
+
+type Fit = Posterior & Pick<Uncertainty, 'coefficients'>;
 
 /**
  * How many independent patients a unit of weight is worth: the sandwich estimate for the mean. It is 1 for one row a
@@ -57,46 +59,8 @@ function designOf(
   return { whole, ofTerm };
 }
 
-/** The information in the rows: among the first `dense` terms as a lower triangle, and for each term alone. */
-function informationOf(
-  columns: Float32Array[],
-  curvatures: Float64Array,
-  curvaturesAmong: Float64Array,
-  dense: number,
-): Record<'among' | 'alone', Float64Array> {
-  const product = (a: Float32Array, b: Float32Array, weights: Float64Array): number => {
-    let total = 0;
-    for (let row = 0; row < a.length; row++) total += weights[row] * a[row] * b[row];
-    return total;
-  };
-  const among = new Float64Array(dense * dense);
-  for (let term = 0; term < Math.min(dense, columns.length); term++) {
-    for (let earlier = 0; earlier <= term; earlier++)
-      among[term * dense + earlier] = product(columns[term], columns[earlier], curvaturesAmong);
-  }
-  return { among, alone: Float64Array.from(columns, (column) => product(column, column, curvatures)) };
-}
-
-/** Laplace's approximation to the posterior. */
-function posteriorOf(
-  { among, alone }: Record<'among' | 'alone', Float64Array>,
-  penalties: Float64Array,
-  dense: number,
-): Pick<Uncertainty, 'root' | 'variances'> {
-  const precision = among.slice();
-  for (let term = 0; term < dense; term++) precision[term * dense + term] += penalties[term] ?? 1;
-  const root = inverseRoot(precision, dense);
-  const variances = alone.map((information, term) => (term < dense ? 0 : 1 / (information + penalties[term])));
-  for (let at = 0; at < root.length; at++) if (at % dense < variances.length) variances[at % dense] += root[at] ** 2;
-  return { root, variances };
-}
-
 /** MacKay's update: a sort's variance is its coefficients' squares over the number that the data determine. */
-function nextPenalties(
-  terms: SortedTerm[],
-  penalties: Float64Array,
-  fit: Pick<Uncertainty, 'coefficients' | 'variances'>,
-): Float64Array {
+function nextPenalties(terms: SortedTerm[], penalties: Float64Array, fit: Fit): Float64Array {
   const totals = Object.fromEntries(
     Object.entries(PRIOR_SPREADS).map(([sort, spread]) => [sort, { squares: spread ** 2, determined: 1 }]),
   );
@@ -122,7 +86,7 @@ export function fitUncertainty(data: Dataset, columns: Column[], risks: Float64A
   const curvatures = ownRisks.map((risk, row) => weight[row] * risk * (1 - risk));
 
   const terms = chooseTerms(columns, crowd);
-  const dense = Math.min(TERMS_AT_ONCE * Math.ceil(terms.length / TERMS_AT_ONCE), MAX_DENSE_TERMS);
+  const dense = Math.min(terms.length, MAX_DENSE_TERMS);
   const denseFeatures = new Set(terms.slice(0, dense).map(({ feature }) => feature));
   const ofDense = columns.filter(({ features }) => features.some((feature) => denseFeatures.has(feature)));
   const curvaturesAmong = withoutFewApart(crowd, ofDense, curvatures);
@@ -132,12 +96,17 @@ export function fitUncertainty(data: Dataset, columns: Column[], risks: Float64A
 
   let penalties: Float64Array = Float64Array.from(terms, ({ sort }) => 1 / PRIOR_SPREADS[sort] ** 2);
   let solution: Float64Array = new Float64Array(terms.length + 1).fill(logit(mean(ownRisks)), 0, 1);
-  const refit = (): Pick<Uncertainty, 'coefficients' | 'root' | 'variances'> => {
+  const refit = (): Fit => {
     solution = solveLinear({ ...problem, penalties: Float64Array.of(0, ...penalties) }, solution);
-    return { coefficients: solution.slice(1), ...posteriorOf(information, penalties, dense) };
+    return { coefficients: solution.slice(1), ...posteriorOf(information, penalties) };
   };
   for (let round = 0; round < ROUNDS; round++) penalties = nextPenalties(terms, penalties, refit());
   const fit = refit();
-  const stored = terms.map(({ sort: _, ...term }) => term);
-  return { ...fit, terms: stored, dense, intercept: solution[0] + offset, interceptVariance: 1 / sum(curvatures) };
+  return {
+    terms: terms.map(({ sort: _, ...term }) => term),
+    intercept: solution[0] + offset,
+    interceptVariance: 1 / sum(curvatures),
+    coefficients: fit.coefficients,
+    root: sparseRoot(information, fit),
+  };
 }

@@ -19,11 +19,15 @@ export interface Uncertainty {
   intercept: number;
   interceptVariance: number;
   coefficients: Float64Array;
-  /** For the first `dense` terms, a lower triangle whose product with them has their variance as its squared length. */
-  root: Float64Array;
-  dense: number;
-  /** One per term. The later terms are taken as independent. */
-  variances: Float64Array;
+  root: Root;
+}
+
+/** A sparse matrix, row after row. Its product with a patient's terms has their variance as its squared length. */
+export interface Root {
+  /** Where each row ends. */
+  ends: Int32Array;
+  terms: Int32Array;
+  values: Float64Array;
 }
 
 export function termAt(term: Term, values: Float32Array, start: number): number {
@@ -33,43 +37,28 @@ export function termAt(term: Term, values: Float32Array, start: number): number 
   return away * (values[start + term.partner] - term.partnerKnot) - term.centre;
 }
 
-/** `dense` is a multiple of this, with zeros for padding. */
-export const TERMS_AT_ONCE = 4;
-
-/** The squared length of `root` times `point`. Four of its rows are taken at once, to share each load of the point. */
-function denseVariance({ root, dense }: Uncertainty, point: number[]): number {
+function varianceAt({ ends, terms, values }: Root, point: number[]): number {
   let variance = 0;
-  for (let term = 0; term < dense; term += TERMS_AT_ONCE) {
-    let a = 0;
-    let b = 0;
-    let c = 0;
-    let d = 0;
-    for (let earlier = 0, at = term * dense; earlier < term + TERMS_AT_ONCE; earlier++, at++) {
-      const value = point[earlier];
-      a += root[at] * value;
-      b += root[at + dense] * value;
-      c += root[at + 2 * dense] * value;
-      d += root[at + 3 * dense] * value;
-    }
-    variance += a * a + b * b + c * c + d * d;
+  for (let row = 0, at = 0; row < ends.length; row++) {
+    let along = 0;
+    for (const end = ends[row]; at < end; at++) along += values[at] * point[terms[at]];
+    variance += along * along;
   }
   return variance;
 }
 
 /** For each row, the expected squared error of the ensemble's log-odds: the regression's variance, plus their distance. */
 export function squaredErrors(uncertainty: Uncertainty, x: Matrix, logOdds: Float64Array): Float64Array {
-  const { terms, intercept, interceptVariance, coefficients, dense, variances } = uncertainty;
+  const { terms, intercept, interceptVariance, coefficients, root } = uncertainty;
   const errors = new Float64Array(x.rows);
-  const point = new Array<number>(Math.max(dense, terms.length)).fill(0);
+  const point = new Array<number>(terms.length).fill(0);
   for (let row = 0; row < x.rows; row++) {
     let disagreement = intercept - logOdds[row];
     for (let term = 0; term < terms.length; term++) {
       point[term] = termAt(terms[term], x.values, row * x.width);
       disagreement += coefficients[term] * point[term];
     }
-    let variance = interceptVariance + denseVariance(uncertainty, point);
-    for (let term = dense; term < terms.length; term++) variance += variances[term] * point[term] * point[term];
-    errors[row] = variance + disagreement * disagreement;
+    errors[row] = interceptVariance + varianceAt(root, point) + disagreement * disagreement;
   }
   return errors;
 }
