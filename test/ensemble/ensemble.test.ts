@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { fitLine } from '../../shared/core/line.ts';
 import { auc } from '../../shared/core/metrics.ts';
-import { logit, mean, range, sigmoid, take, where } from '../../shared/core/numbers.ts';
+import { logit, mean, range, sigmoid, standardDeviation, take, where } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { targetRows, unweighted } from '../../shared/core/target.ts';
 import { combine } from '../../shared/ensemble/combine.ts';
 import { trainMember } from '../../shared/ensemble/member.ts';
 import { fitStacker } from '../../shared/ensemble/stacker.ts';
-import { thresholdFor } from '../../shared/ensemble/threshold.ts';
+import { thresholdBy, thresholdFor } from '../../shared/ensemble/threshold.ts';
 import { LEARNERS } from '../../shared/learners/registry.ts';
 import { MAX_TRAINING_ROWS, prepareSplit } from '../../shared/method/fold.ts';
 import { RESAMPLERS } from '../../shared/resample/registry.ts';
@@ -42,6 +42,44 @@ test('members that the data cannot tell apart keep their prior shares', () => {
     [1, 3].map((priorWeight) => ({ logOdds, priorWeight })),
   );
   expect(weights[1] - weights[0]).toBeCloseTo(0.75 - 0.25, 1);
+});
+
+test('a member without a prior share must earn its weight, and one on resampled rows more so', () => {
+  const few = targetRows(target, range(3000));
+  const trusted = { logOdds: a.slice(0, 3000).map((value) => 1.1 * value - 1.85), priorWeight: 1 };
+  const weightOf = (added, isResampled) => {
+    const logOdds = trusted.logOdds.map((value, row) => value + added(row));
+    return fitStacker(few, [trusted, { logOdds, isResampled }]).weights[1];
+  };
+  const useful = (row) => 0.5 * b[row];
+  const mostlyNoise = (row) => 0.1 * b[row] + 0.5 * a[row + 3000];
+  expect(weightOf(useful, false)).toBeGreaterThan(weightOf(useful, true));
+  expect(weightOf(useful, true)).toBeGreaterThan(0.2);
+  expect(weightOf(mostlyNoise, true)).toBe(0);
+});
+
+test('a threshold from 25 events is nearer to its sensitivity than their quantile is', () => {
+  const risks = a.map((value, row) => sigmoid(-2 + 1.2 * value + 0.5 * b[row] - 0.5 * c[row]));
+  const caught = (threshold) => mean(risks.filter((_, row) => outcome[row]).map((risk) => +(risk >= threshold)));
+  const [steady, plain] = [
+    (...given) => thresholdBy({ sensitivity: 0.8 }, ...given),
+    (...given) => thresholdFor(...given, 0.8),
+  ].map((rule) =>
+    Array.from(range(40), (cohort) => {
+      const rows = range(140).map((row) => row + 140 * cohort);
+      return caught(rule(targetRows(target, rows), take(risks, rows)));
+    }),
+  );
+  expect(mean(steady)).toBeCloseTo(0.8, 1);
+  expect(standardDeviation(steady)).toBeLessThan(0.7 * standardDeviation(plain));
+});
+
+test('a threshold can flag a share of the patients, by their weights', () => {
+  const weighted = { outcome: new Uint8Array(4), weight: Float64Array.of(5, 3, 1, 1) };
+  const risks = Float64Array.of(0.1, 0.2, 0.3, 0.4);
+  expect([0.2, 0.21].map((flagShare) => thresholdBy({ flagShare, sensitivity: 0.8 }, weighted, risks))).toEqual([
+    0.3, 0.2,
+  ]);
 });
 
 test('the threshold is the highest that reaches the sensitivity', () => {
@@ -136,6 +174,17 @@ describe('a member', () => {
       groups: twice(rest.groups),
     };
     expect(auc(data.outcome, trainMember(data, plan('forest'), 1, createRandom(1)).outOfFold)).toBeLessThan(0.57);
+  });
+
+  test('does not see a column whose direction it cannot keep', () => {
+    const plain = generated({ rows: 400, width: 4, logOdds: ([u]) => 3 * u });
+    const directed = (places) => ({
+      ...plain,
+      columns: plain.columns.map((column, place) => (places.includes(place) ? { ...column, direction: 1 } : column)),
+    });
+    const featuresOf = (data) => [...trainMember(data, plan('kernel'), 1, createRandom(1)).fitted.features];
+    expect(featuresOf(directed([0]))).toEqual([1, 2, 3]);
+    expect(featuresOf(directed([0, 1, 2, 3]))).toEqual([]);
   });
 
   test('takes the settings that do best on inner folds', () => {

@@ -3,11 +3,11 @@ import { fromBytes, toBytes } from '../../shared/core/bytes.ts';
 import { viewOf } from '../../shared/core/dataset.ts';
 import { matrixRows } from '../../shared/core/matrix.ts';
 import { auc } from '../../shared/core/metrics.ts';
-import { mean, range, sigmoid } from '../../shared/core/numbers.ts';
+import { mean, range, sigmoid, sum } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { score } from '../../shared/learners/fitted.ts';
 import { LEARNERS } from '../../shared/learners/registry.ts';
-import { datasetOf, generated, largestGap, rowsOf } from '../support/tables.ts';
+import { datasetOf, generated, largestGap, matrixOf, rowsOf } from '../support/tables.ts';
 
 const logOdds = ([a, b]) => 2 * a - 1.5 * b - 1;
 const data = generated({ rows: 500, width: 5, logOdds });
@@ -116,5 +116,31 @@ describe.each(Object.keys(LEARNERS))('%s', (name) => {
     path.next();
     const { settings, scores: second } = path.next().value;
     expect(largestGap(second, score(learner.fit(viewOf(data), settings, createRandom(3)), fresh.x))).toBeLessThan(0.02);
+  });
+});
+
+describe.each(Object.keys(LEARNERS).filter((name) => LEARNERS[name].keepsDirection))('%s, given directions', (name) => {
+  // The first column rises with a dip, the second is declared against its effect, and the third bends with the first.
+  const plain = generated({ rows: 1500, width: 3, logOdds: ([a, b, c]) => a + 1.5 * Math.sin(3 * a) + b + a * c });
+  const columns = plain.columns.map((column, place) => ({ ...column, direction: [1, -1, undefined][place] }));
+  const learner = LEARNERS[name];
+  const steps = Array.from(range(200), (step) => step / 20 - 5);
+
+  function changesAlong(table, column) {
+    const fitted = learner.fit(viewOf(table), learner.defaults, createRandom(3));
+    return rowsOf(table.x)
+      .slice(0, 20)
+      .flatMap((row) => {
+        const scores = score(fitted, matrixOf(steps.map((value) => row.with(column, value))));
+        return Array.from(scores.subarray(1), (value, step) => value - scores[step]);
+      });
+  }
+
+  test('never moves against them, and still learns', () => {
+    const rises = changesAlong({ ...plain, columns }, 0);
+    expect(Math.min(...rises)).toBeGreaterThan(-1e-12);
+    expect(sum(rises) / 20).toBeGreaterThan(1);
+    expect(Math.max(...changesAlong({ ...plain, columns }, 1))).toBeLessThan(1e-12);
+    expect(Math.max(...changesAlong(plain, 1))).toBeGreaterThan(0.01);
   });
 });
