@@ -1,6 +1,6 @@
 import { type Dataset, type DatasetView, realTarget, viewOf } from '../core/dataset.ts';
 import { type Matrix, matrixRows } from '../core/matrix.ts';
-import { range } from '../core/numbers.ts';
+import { mean, range, sum } from '../core/numbers.ts';
 import { createRandom, type Random } from '../core/random.ts';
 import { thinView } from '../core/thin.ts';
 import { type Fitted, score } from '../learners/fitted.ts';
@@ -89,6 +89,15 @@ function* together(
   }
 }
 
+/**
+ * The calibration comes from the inner fits. With more weight against the same penalty, the last fit's scores would
+ * spread wider than theirs, and the mean risk would run high.
+ */
+function weighedLike(folds: InnerFold[], view: DatasetView): DatasetView {
+  const factor = mean(folds.map((fold) => sum(fold.view.weight))) / sum(view.weight);
+  return { ...view, weight: view.weight.map((weight) => weight * factor) };
+}
+
 /** Chooses a member's settings on inner folds, and fits it. Give every member the same `foldSeed`. */
 export function trainMember(data: Dataset, plan: MemberPlan, foldSeed: number, random: Random): TrainedMember {
   const { learner, passes = 1 } = plan;
@@ -105,6 +114,7 @@ export function trainMember(data: Dataset, plan: MemberPlan, foldSeed: number, r
       return settle(together(folds, paths, target.outcome.length, passes), target);
     })
     .reduce((best, trial) => (trial.loss < best.loss ? trial : best));
-  const fitted = fitView(learner, memberView(plan.resampled ? data : allDraws(data), plan, random), settings, random);
+  const whole = memberView(plan.resampled ? data : allDraws(data), plan, random);
+  const fitted = fitView(learner, learner.path ? weighedLike(folds, whole) : whole, settings, random);
   return { fitted, settings, outOfFold, priorWeight: learner.priorWeight, isResampled: plan.resampled };
 }

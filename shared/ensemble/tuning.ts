@@ -1,5 +1,5 @@
 import type { Line } from '../core/line.ts';
-import { mean, sum } from '../core/numbers.ts';
+import { mean, range } from '../core/numbers.ts';
 import type { Target } from '../core/target.ts';
 import { calibrate, calibratedLoss } from './calibrate.ts';
 
@@ -36,25 +36,24 @@ function walk(path: Iterable<Trial>, target: Target): Judged[] {
   return steps;
 }
 
-/** Each setting that differs among the steps, as their geometric mean. */
-function settingsBetween(steps: Trial[], shares: number[]): object {
-  const all = steps.map(({ settings }) => settings as Record<string, number>);
-  const between = Object.entries(all[0]).map(([key, first]) => {
-    const values = all.map((settings) => settings[key]);
-    return [key, values.every((value) => value === first) ? first : Math.exp(mean(values.map(Math.log), shares))];
-  });
-  return Object.fromEntries(between);
+/** Part of the way from one step to the next, whose settings differ by a factor. */
+function between(from: Trial, to: Trial, part: number): Trial {
+  const [before, after] = [from.settings, to.settings] as Record<string, number>[];
+  const settings = Object.entries(before).map(([key, value]) => [
+    key,
+    value === after[key] ? value : value * (after[key] / value) ** part,
+  ]);
+  return {
+    settings: Object.fromEntries(settings),
+    outOfFold: from.outOfFold.map((score, row) => score + part * (to.outOfFold[row] - score)),
+  };
 }
 
-/** A path's steps, averaged by their likelihood. Taking the best alone would let a near tie jump with the seed. */
+/** The mean place on a path, by its steps' likelihood. Taking the best step would let a near tie jump with the seed. */
 export function settle(path: Iterable<Trial>, target: Target): Judged {
   const steps = walk(path, target);
   const loss = Math.min(...steps.map((step) => step.loss));
   const likelihoods = steps.map((step) => Math.exp((loss - step.loss) / TEMPERATURE));
-  const shares = likelihoods.map((likelihood) => likelihood / sum(likelihoods));
-  const outOfFold = new Float64Array(target.outcome.length);
-  steps.forEach((step, at) => {
-    for (let row = 0; row < outOfFold.length; row++) outOfFold[row] += shares[at] * step.outOfFold[row];
-  });
-  return { settings: settingsBetween(steps, shares), outOfFold, loss };
+  const place = Math.min(mean(range(steps.length), likelihoods), steps.length - 1);
+  return { ...between(steps[Math.floor(place)], steps[Math.ceil(place)], place % 1), loss };
 }

@@ -73,7 +73,7 @@ export const kernelLogistic: Learner<KernelSettings> = {
   label: 'Kernel logistic regression',
   learnsFrom: 'real',
   priorWeight: 1.5,
-  defaults: { ...svm.defaults, loss: 'logistic', cost: 3 },
+  defaults: { ...svm.defaults, loss: 'logistic', cost: 3, centres: 32 },
   *path(view, settings, random, heldOut): Iterator<PathStep<KernelSettings>> {
     const fitAt = startFitting(view, settings, random);
     let sumsOf: ReturnType<typeof kernelSums> | undefined;
