@@ -85,6 +85,8 @@ export interface Comparison extends Live {
   /** For the served version, the one that it replaced. */
   replaced?: string;
   figures: Figures;
+  /** How to read the figures. */
+  note: string;
   /** What speaks against serving it. */
   objections: string[];
   changes: string[];
@@ -123,7 +125,7 @@ export interface Inspection {
   freeName: string;
   columns: InspectedColumn[];
   /** The outcome as it was read, which may be a default. */
-  outcome?: { target: string; positive: string };
+  outcome?: { target: string; positive?: string };
   refusal?: Finding;
   facts: Fact[];
   findings: Finding[];

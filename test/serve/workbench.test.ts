@@ -10,7 +10,7 @@ import { keys } from '../../shared/store/keys.ts';
 import { openStore } from '../../shared/store/open.ts';
 import { scratchFolders } from '../support/cli.ts';
 import { startServe } from '../support/serve.ts';
-import { keep, ONE_MEMBER, SMALL_SAMPLE, trainSample, variantOf } from '../support/served.ts';
+import { keep, ONE_MEMBER, patients, SMALL_SAMPLE, trainSample, variantOf } from '../support/served.ts';
 
 const LIGHT = { ...ONE_MEMBER, repeats: 1 };
 const CSV = sampleCsv(SMALL_SAMPLE);
@@ -121,6 +121,20 @@ it('serves a version only with a reason, only over what was seen, and once howev
   const bare = await fetch(`${url}/page/inspections`, { method: 'POST', body: 'a-private-value' });
   expect(bare.status).toBe(400);
   expect((await bare.text()) + log()).not.toContain('a-private-value');
+});
+
+it('opens a store of release 0.1.0, whose risks have no interval', async () => {
+  const { url } = await startServe(['--store', 'test/fixtures/stores/0.1.0/store']);
+  const { served, log, runs } = await get(`${url}/page/overview`);
+  const path = `${url}/page/models/default/${served.version}`;
+  expect(log).toMatchObject([{ by: 'Not recorded' }]);
+  expect(await get(`${url}/page/runs/${runs[0].id}`)).toMatchObject({ version: served.version, result: {} });
+  expect(await get(`${path}/comparison`)).toMatchObject({ standing: { tone: 'good' } });
+
+  const result = await (await post(`${path}/risk`, { patient: patients[0] })).json();
+  const [{ risk }] = (await (await post(`${url}/v1/models/default/predictions`, { patients })).json()).predictions;
+  expect(Number.parseFloat(result.risk)).toBeCloseTo(100 * risk, 1);
+  expect(result.interval).toBeUndefined();
 });
 
 it('stops a run on SIGTERM, and leaves it marked as failed', async () => {

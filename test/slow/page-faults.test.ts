@@ -86,7 +86,7 @@ it('asks before it scores a changed unit, and has no store to show for a model f
     row.split(',').map((cell, column) => (column === at ? (cell / 18).toFixed(1) : cell)),
   );
   await drop('abroad.csv', [header, ...inMillimoles].join('\n'));
-  await see('Not scored');
+  await see('No patient was scored');
   await expectPresentable(page, 'changed unit');
   await press('Score them as they are');
   await see('Download the risks');
@@ -98,15 +98,15 @@ it('holds 100 columns with long and odd names, puts the important first, and sho
   const names = [SCRIPT, '__proto__', ...Array.from({ length: 98 }, (_, index) => long(`value_${index}`))];
   const rows = Array.from({ length: 400 }, () => {
     const values = names.map(() => 400_000 + Math.round(50_000 * random.normal()));
-    const event = (values[90] - 400_000) / 20_000 + random.normal() > 0.5;
+    const event = (values[90] - 400_000) / 40_000 + random.normal() > 0.5;
     return [long(random.float() < 0.5 ? 'W' : SCRIPT), ...values.slice(1), Number(event)];
   });
   const { url } = await startServe(['--store', lightStore(scratch(), 'default'), '--threads', '1']);
   const { page, view, see, go, drop, press, pick, type, trouble } = await openPage(browser, url);
   await drop(`${long(SCRIPT)}.csv`, [[...names, long('outcome')], ...rows].join('\n'));
   await pick('Outcome', long('outcome'));
-  await view.getByLabel('Find a column').fill('proto');
-  await press('Edit __proto__');
+  await view.getByLabel('Find a column').fill('value_88');
+  await press(`Edit ${names[90]}`);
   await type('Unit', 'mg');
   await expectPresentable(page, 'wide setup');
   await press('Train');
@@ -114,10 +114,10 @@ it('holds 100 columns with long and odd names, puts the important first, and sho
   await expectPresentable(page, 'wide result');
 
   await go('One patient');
-  expect(await view.locator('label').first().textContent()).toBe(names[90]);
-  await type(names[90], '450000');
+  expect(await view.locator('label').first().textContent()).toBe(`${names[90]} (mg)`);
+  await type(`${names[90]} (mg)`, '450000');
   await view.getByText('Fields that matter less (88)').click();
-  await type('__proto__ (mg)', '400000');
+  await type('__proto__', '400000');
   await press('Score patient');
   await see('89 other fields');
   await view.getByText('Fields that matter less').click();

@@ -40,13 +40,16 @@ it('leads from an export to a served model, scored files, a second version, a ch
   await expectPresentable(page, 'empty');
 
   await drop('january.csv', hospitalExport(1));
-  await see('One more choice is needed');
+  await view.getByRole('button', { name: 'ending', exact: true }).waitFor();
   await expectPresentable(page, 'no outcome');
   await pick('Outcome', 'ending');
   await pick('Event', 'infarct');
   await see('To settle before the run');
   await expectPresentable(page, 'question');
-  await press(/leave it out/i);
+  await view
+    .getByRole('group', { name: 'known when the prediction is made' })
+    .getByRole('button', { name: /^No/ })
+    .click();
   await see('Left out: ignored');
   await press('Edit avg_glucose_level');
   await type('Readable name', 'Mean glucose');
@@ -84,7 +87,9 @@ it('leads from an export to a served model, scored files, a second version, a ch
   );
   await drop('clinic.csv', clinic);
   await see('49 of 50 rows scored');
-  expect(await view.getByRole('table').getByRole('row').last().textContent()).toMatch(/^5private-2-\d+.*age/);
+  expect(await view.getByRole('table').getByRole('row').last().textContent()).toMatch(
+    /^5private-2-.*"age" must be a number/,
+  );
   const path = join(scratch(), 'clinic.csv');
   writeFileSync(path, clinic);
   const byCommand = await strokecast(['predict', path, '--store', store]);
@@ -103,7 +108,7 @@ it('leads from an export to a served model, scored files, a second version, a ch
   await type('Reason for serving it', 'Newer patients');
   await type('Your name', 'The registrar');
   await press(/^Serve version/);
-  await see('is now served');
+  await user.expectInSight(view.getByText('is now served'));
   await expect.poll(() => servedBy(url)).not.toBe(first);
   const second = await servedBy(url);
 
@@ -138,7 +143,7 @@ it('leads from an export to a served model, scored files, a second version, a ch
     await page.evaluate(() => JSON.stringify([sessionStorage, localStorage])),
   ];
   expect(kept.filter((content) => content.includes('private-'))).toEqual([]);
-  expect([...filesUnder(store).keys()].filter((key) => key.startsWith('work/'))).toEqual([]);
+  expect([...filesUnder(store).keys()].filter((key) => /^work\/.+\//.test(key))).toEqual([]);
   expect(user.trouble).toEqual([]);
 });
 
@@ -151,9 +156,10 @@ it('trains the sample with one click, and a risk within a period from lists', as
 
   await drop('followed.csv', sampleCsv({ rows: 1500, logOddsShift: 1.5, deaths: true, sites: 4 }));
   await see('This begins the model "default"');
+  await pick('Event', '1');
   await pick('Follow-up time', 'years');
   await type('Period', '10');
-  await view.getByLabel('died').check();
+  await view.getByLabel('died', { exact: true }).check();
   await pick('Hospital or site', 'hospital');
   await see('4, from "hospital"');
   await view.getByText('More choices').click();
@@ -161,7 +167,15 @@ it('trains the sample with one click, and a risk within a period from lists', as
   await press('Train');
   await see('of "default" is now served');
   const saved = JSON.parse(readFileSync(join(store, 'settings/default.json'), 'utf8'));
-  expect(saved).toEqual({ ...LIGHT, time: 'years', horizon: 10, competing: ['died'], site: 'hospital' });
+  expect(saved).toEqual({
+    ...LIGHT,
+    target: 'stroke',
+    positive: '1',
+    time: 'years',
+    horizon: 10,
+    competing: ['died'],
+    site: 'hospital',
+  });
 
   await go('One patient');
   await view.getByLabel('age', { exact: true }).fill('70');
@@ -174,7 +188,7 @@ it('does all but training on a bucket', async () => {
   const trained = await trainSample(scratch(), LIGHT);
   const objects = filesUnder(trained.store);
   const { url } = await startServe(['--store', 's3://clinic'], { env: await startBucket(objects) });
-  const { page, view, see, go, drop, press, pick, type, download, trouble } = await openPage(browser, url);
+  const { page, view, see, go, drop, press, pick, download, trouble } = await openPage(browser, url);
   const { version } = trained.model;
   const other = sampleCsv({ ...SMALL_SAMPLE, seed: 2, logOddsShift: 3 });
 
@@ -189,8 +203,8 @@ it('does all but training on a bucket', async () => {
   await drop('other.csv', other);
   await press('Validate');
   await press('Recalibrate');
-  await type('Reason for serving it', 'Our patients');
-  await press(/^Serve version/);
+  await view.getByLabel('Reason for serving it').fill('Our patients');
+  await page.keyboard.press('Enter');
   await press(`Undo: serve ${version} again`);
   await see('was served earlier');
   const log = [...objects].filter(([key]) => key.includes('/log/')).map(([, entry]) => JSON.parse(entry));

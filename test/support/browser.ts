@@ -50,8 +50,7 @@ export function layoutFaults(page) {
     while (texts.nextNode()) {
       const node = texts.currentNode;
       const { parentElement: parent, textContent: text } = node;
-      // What sticks to the window's edge is meant to cover what scrolls under it.
-      if (!text.trim() || !parent.checkVisibility() || parent.closest('option, .sticky')) continue;
+      if (!text.trim() || !parent.checkVisibility() || parent.closest('option')) continue;
       const range = document.createRange();
       range.selectNodeContents(node);
       const frame = parent.closest('td, th, .panel, section, body').getBoundingClientRect();

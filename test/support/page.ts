@@ -24,7 +24,8 @@ export function filesUnder(folder) {
 export async function openPage(browser, url, options = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...options });
   onTestFinished(async ({ task }) => {
-    if (task.result.state === 'fail') console.error(`The page read:\n${await page.innerText('main')}`, trouble);
+    if (task.result.state === 'fail')
+      console.error(`The page read:\n${(await page.innerText('main')).replace(/\s+/g, ' ')}`, trouble);
     await context.close();
   });
   context.setDefaultTimeout(45_000);

@@ -3,14 +3,14 @@ import type { Notice } from '../../../shared/results/summary.ts';
 import { parseSettings } from '../../../shared/settings/settings.ts';
 import type { Store } from '../../../shared/store/store.ts';
 import { inspectTable, readingFacts } from '../../../shared/table/inspect.ts';
-import type { TableSource } from '../../../shared/table/read-cohort.ts';
+import { DEFAULT_TARGET, type TableSource } from '../../../shared/table/read-cohort.ts';
 import { quoted } from '../../../shared/text/messages.ts';
 import { findingOf } from '../choices/answers.ts';
 import { type Belonging, belongingOf, freeName, takenNames } from '../choices/belonging.ts';
 import { namedColumns, renameColumns, spellingIn, withoutTable } from '../choices/columns.ts';
 import { SAMPLE } from '../choices/sample.ts';
 import type { Choices, Finding, Inspection, InspectionRequest } from '../shown.ts';
-import { showColumns, showRelation } from '../views/inspection.ts';
+import { isSameMatter, showColumns, showRelation } from '../views/inspection.ts';
 import type { JobContext } from './context.ts';
 
 interface InspectionJob extends InspectionRequest {
@@ -57,19 +57,21 @@ export async function inspect(context: JobContext, job: InspectionJob): Promise<
   const spelt = spellingIn(names);
   const choices = renameColumns(asked, (column) => spelt(column) ?? column);
 
-  const clashes = read ? await previewGate(store, name, read, settings) : [];
-  const isClash = (notice: Notice): boolean =>
-    clashes.some(({ code, columns }) => code === notice.code && String(columns) === String(notice.columns ?? columns));
-  const findings = read?.warnings.filter((notice) => !isClash(notice)) ?? [];
+  const warnings = read?.warnings ?? [];
+  const held = read ? await previewGate(store, name, read, settings) : [];
+  // Where the gate and the audit speak of one thing, the audit has the evidence and the question.
+  const clashes = held.map((clash) => warnings.find((warning) => isSameMatter(warning, clash)) ?? clash);
+  const findings = warnings.filter((warning) => !clashes.includes(warning));
   const questionsFirst = findings.toSorted((a, b) => Number(!a.answers) - Number(!b.answers));
+  const target = spelt(settings.target ?? DEFAULT_TARGET);
   return {
     name,
     choices,
     relation: showRelation(belonging),
     hasServed,
     freeName: taken.includes(name) ? freeName(source.name, taken) : name,
-    columns: showColumns(columns, choices, read),
-    outcome: read && { target: read.data.target, positive: read.data.positive },
+    columns: showColumns(columns, { ...choices, target }, read),
+    outcome: target === undefined ? undefined : { target, positive: read?.data.positive },
     refusal: refusal && refusalOf(refusal, choices, names),
     facts: read ? readingFacts(read) : [],
     findings: questionsFirst.map((notice) => findingOf(notice, choices)),

@@ -1,3 +1,4 @@
+import type { Notice } from '../../../shared/results/summary.ts';
 import { type Inspection, valuesText } from '../../../shared/table/inspect.ts';
 import type { ReadCohort } from '../../../shared/table/read-cohort.ts';
 import { grouped } from '../../../shared/text/figures.ts';
@@ -18,10 +19,13 @@ export function showRelation({ name, kind }: Belonging): Standing {
   return { tone: 'warn', text: `"${name}" was made from other columns. Its saved choices would be replaced by these.` };
 }
 
+export function isSameMatter(first: Notice, second: Notice): boolean {
+  return first.code === second.code && String(first.columns) === String(second.columns);
+}
+
 /** What becomes of each column. Until the table can be read, that is only what it looks like. */
 export function showColumns(columns: Inspection['columns'], choices: Choices, read?: ReadCohort): InspectedColumn[] {
-  const parts = { ...choices, target: read?.data.target ?? choices.target };
-  const roles = new Map(ROLE_NAMES.map((role) => [parts[role], ROLES[role]]));
+  const roles = new Map(ROLE_NAMES.map((role) => [choices[role], ROLES[role]]));
   const reasons = new Map(read?.data.excluded.map(({ name, reason }) => [name, reason]));
   const gaps = new Map(read?.data.predictors.map(({ name, missing }) => [name, missing]));
 

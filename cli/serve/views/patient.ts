@@ -11,6 +11,7 @@ import { formatBeside } from './risk-text.ts';
 
 /** Smaller contributions are summed in one last bar, until the user asks for all. */
 export const MAX_BARS = 12;
+const MAX_GAPS_NAMED = 5;
 /** Keeps changes that round to nothing from filling the chart. */
 const MIN_SPAN = 0.01;
 
@@ -65,9 +66,10 @@ export function showPatient(
   const { riskLow, riskHigh, flagged, imputed, warnings, contributions = {} } = scored;
   const risk = scored.risk as number;
   const format = formatBeside(risk, threshold);
-  const unknown = fields.filter(({ name }) => imputed.includes(name));
-  const gaps = `Not known: ${listed(unknown.map(labelOf))}. The risk rests on what is likely, given the rest.`;
-  const shares = largestFirst(fields, scored).map((field) => ({
+  const ranked = largestFirst(fields, scored);
+  const unknown = ranked.filter(({ name }) => imputed.includes(name));
+  const gaps = `Not known: ${listed(unknown.map(labelOf), MAX_GAPS_NAMED)}. The risk rests on what is likely, given the rest.`;
+  const shares = ranked.map((field) => ({
     label: labelOf(field),
     value: unknown.includes(field) ? 'not known' : String(patient[field.name] ?? ''),
     change: contributions[field.name],

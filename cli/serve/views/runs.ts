@@ -1,6 +1,7 @@
 import type { Summary } from '../../../shared/results/summary.ts';
 import type { RunStatus } from '../../../shared/store/runs.ts';
 import type { ShownRun, Standing } from '../shown.ts';
+import { isSameMatter } from './inspection.ts';
 
 const STANDINGS: Record<RunStatus['state'], Standing> = {
   running: { tone: 'plain', text: 'Running' },
@@ -13,7 +14,8 @@ export function showRun({ id, name, file, startedAt, state, progress, cause, ver
   return { id, name, file, startedAt, state, standing: STANDINGS[state], detail, version };
 }
 
-export function showResult({ warnings, data }: Summary): ShownRun['result'] {
+export function showResult({ warnings, heldBack, data }: Summary): ShownRun['result'] {
   const leftOut = data.excluded.map(({ name, reason }) => `"${name}" was left out: ${reason}.`);
-  return { findings: [...warnings.map(({ message }) => message), ...leftOut] };
+  const unsaid = warnings.filter((warning) => !heldBack.some((reason) => isSameMatter(warning, reason)));
+  return { findings: [...unsaid.map(({ message }) => message), ...leftOut] };
 }

@@ -2,6 +2,7 @@ import type { ListedVersion } from '../../../shared/registry/catalogue.ts';
 import type { LogEntry } from '../../../shared/registry/served.ts';
 import type { VersionFacts } from '../../../shared/registry/versions.ts';
 import { predicted } from '../../../shared/report/wording.ts';
+import type { Notice } from '../../../shared/results/summary.ts';
 import { eventRate, withInterval } from '../../../shared/text/figures.ts';
 import { counted } from '../../../shared/text/messages.ts';
 import type { ShownChoice, ShownVersion, Standing } from '../shown.ts';
@@ -12,6 +13,8 @@ const STANDINGS: Record<ListedVersion['state'], Standing> = {
   'held-back': { tone: 'warn', text: 'Held back' },
 };
 
+const READY: Standing = { tone: 'plain', text: 'Ready' };
+
 /** Every look at a bucket is paid for. */
 export function refreshMsOf({ isFolder }: { isFolder: boolean }): number {
   return isFolder ? 2000 : 10_000;
@@ -19,16 +22,24 @@ export function refreshMsOf({ isFolder }: { isFolder: boolean }): number {
 
 export function aboutVersion(name: string, { version, outcome, training, metrics }: VersionFacts): string {
   const learned = `learned from ${counted(training.rows, 'row')}, with a held-out AUC of ${withInterval(metrics.auc)}`;
-  return `"${name}" gives the risk of ${predicted(outcome)}. Version ${version} ${learned}.`;
+  return `The model "${name}" gives the risk of ${predicted(outcome)}. Version ${version} ${learned}.`;
 }
 
-export function showVersion({ version, state, file, uploadedAt, training, metrics }: ListedVersion): ShownVersion {
+/** The gate's reasons for holding it back, other than that a person is to choose. */
+export function faultsOf({ heldBack }: ListedVersion): Notice[] {
+  return heldBack.filter(({ code }) => code !== 'manual');
+}
+
+export function showVersion(listed: ListedVersion): ShownVersion {
+  const { version, state, file, uploadedAt, training, metrics } = listed;
+  const standing = state === 'held-back' && faultsOf(listed).length === 0 ? READY : STANDINGS[state];
   const figures = { cohort: eventRate(training), auc: withInterval(metrics.auc) };
-  return { version, isServed: state === 'served', standing: STANDINGS[state], file, uploadedAt, ...figures };
+  return { version, isServed: state === 'served', standing, file, uploadedAt, ...figures };
 }
 
 export function showChoice({ number, version, at, by, reason, overridden }: LogEntry): ShownChoice {
-  const overruled = overridden.length > 0 ? `Overrode the gate: ${overridden.join(', ')}` : undefined;
+  const codes = overridden.filter((code) => code !== 'manual');
+  const overruled = codes.length > 0 ? `Overrode the gate: ${codes.join(', ')}` : undefined;
   return { number, version, at, by: by ?? 'Not recorded', reason: reason ?? 'None given', overruled };
 }
 

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Check, CheckPlan, Choices, Refusable } from '../../shown.ts';
 import { useTask } from '../hooks/use-task.ts';
-import { EncodingPick, OutcomePicks, RolePick } from '../parts/choosing.tsx';
+import { CompetingTicks, EncodingPick, OutcomePicks, RolePick } from '../parts/choosing.tsx';
 import { Button } from '../parts/controls.tsx';
 import { FileDrop } from '../parts/file-drop.tsx';
 import { FindingCard } from '../parts/findings.tsx';
@@ -75,6 +75,7 @@ export function CheckView({ name, version, overview }: Pinned & ViewProps): VNod
           <EncodingPick choices={choices} onChange={({ encoding }) => open(file, encoding)} />
         </div>
       )}
+      {plan?.hasFollowUp && <CompetingTicks {...choosing} />}
       {plan && (
         <div class="halves even">
           {Object.entries(KINDS).map(([each, [verb, purpose]]) => (

@@ -29,9 +29,9 @@ export function Recalibration({ file, choices, ...pinned }: Pinned & { file: Fil
         <p>This makes a new version that ranks patients as before. The served one stays until you choose.</p>
         <div class="fields">
           <Entry
-            label="Keep it under another name"
+            label="Under another name"
             flag="as"
-            hint="Optional, such as for another hospital"
+            hint="Optional, for another hospital"
             placeholder={pinned.name}
             value={as}
             onEnter={setAs}

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { Choices, FileColumn } from '../../shown.ts';
-import { type Option, Pick } from './controls.tsx';
+import type { Choices, FileColumn, Inspection } from '../../shown.ts';
+import { type Option, Pick, Tick } from './controls.tsx';
 
 /** What every group of choices about a file is given. */
 export interface Choosing {
@@ -16,6 +16,8 @@ const ROLES = {
   baseline: ['Existing score', 'Such as CHA2DS2-VASc, to compare with'],
   group: ['Patient identifier', 'If a patient has several rows'],
 };
+
+const WITHOUT_FOLLOW_UP: Choices = { horizon: undefined, competing: undefined };
 
 const ENCODINGS: Option[] = [
   ['windows-1252', 'Western European'],
@@ -48,14 +50,12 @@ export function RolePick({ part, columns, choices, onChange }: Choosing & { part
   );
 }
 
-const WITHOUT_FOLLOW_UP: Choices = { horizon: undefined, competing: undefined };
-
-export function valuesOf(columns: FileColumn[], name?: string): string[] {
+function valuesOf(columns: FileColumn[], name?: string): string[] {
   return columns.find((column) => column.name === name)?.values ?? [];
 }
 
 /** `read` is what the server took for the outcome, where the user has said nothing. */
-export function OutcomePicks(props: Choosing & { none: string; read?: { target: string; positive?: string } }): VNode {
+export function OutcomePicks(props: Choosing & { none: string; read?: Inspection['outcome'] }): VNode {
   const { columns, choices, onChange, none, read } = props;
   const target = choices.target ?? read?.target;
   const positive = choices.positive ?? (target === read?.target ? read?.positive : undefined);
@@ -80,6 +80,27 @@ export function OutcomePicks(props: Choosing & { none: string; read?: { target: 
         onPick={(value) => onChange({ target, positive: value })}
       />
     </>
+  );
+}
+
+export function CompetingTicks({ columns, choices, onChange }: Choosing): VNode | null {
+  const { target, positive, competing } = choices;
+  const otherEndings = valuesOf(columns, target).filter((value) => value !== String(positive));
+  if (positive === undefined || otherEndings.length < 2) return null;
+  return (
+    <fieldset>
+      <legend>
+        Endings that rule the event out, such as death <code class="quiet">--competing</code>
+      </legend>
+      {otherEndings.map((value) => (
+        <Tick
+          key={value}
+          label={value}
+          checked={competing?.map(String).includes(value) ?? false}
+          onTick={(isIn) => onChange({ competing: toggled(competing, value, isIn) })}
+        />
+      ))}
+    </fieldset>
   );
 }
 

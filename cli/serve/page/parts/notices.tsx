@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Standing, Tone } from '../../shown.ts';
+import { drawAttention } from './attention.ts';
 
 export function Notice(props: { tone: Tone; title: string; children?: ComponentChildren }): VNode {
   return (
@@ -52,10 +53,7 @@ export function Busy({ text }: { text: string }): VNode {
 /** Something that the user has waited for. It takes the focus, and so comes into sight. */
 export function Arrival({ children }: { children: ComponentChildren }): VNode {
   const box = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    box.current?.focus({ preventScroll: true });
-    box.current?.firstElementChild?.scrollIntoView({ block: 'nearest' });
-  }, []);
+  useEffect(() => drawAttention(box.current), []);
   return (
     <div ref={box} tabIndex={-1} class="stack">
       {children}

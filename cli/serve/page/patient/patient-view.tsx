@@ -34,7 +34,7 @@ export function PatientView({ name, version }: Pinned): VNode {
           {...{ form, values, faults }}
           onValue={(field, text) => setValues((last) => new Map(last).set(field, text))}
         />
-        <div class="actions sticky">
+        <div class="actions">
           <Button>Score patient</Button>
           <Button isPlain onPress={() => setValues(new Map())}>
             Clear

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { FormField, PatientResult } from '../../shown.ts';
+import { bringIntoSight } from '../parts/attention.ts';
 import { Select } from '../parts/controls.tsx';
 import { Bullets, Notice, Tag } from '../parts/notices.tsx';
 import { Bars } from './bars.tsx';
@@ -15,9 +16,7 @@ interface ResultProps {
 export function Result({ result, fields, onAlong }: ResultProps): VNode {
   const { title, risk, interval, flag, threshold, warnings, contributions, curve } = result;
   const head = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    head.current?.scrollIntoView({ block: 'nearest' });
-  }, []);
+  useEffect(() => bringIntoSight(head.current), []);
 
   return (
     <>

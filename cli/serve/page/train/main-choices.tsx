@@ -1,12 +1,11 @@
 import type { VNode } from 'preact';
 import type { Inspection } from '../../shown.ts';
-import { type Choosing, OutcomePicks, RolePick, toggled, valuesOf } from '../parts/choosing.tsx';
-import { Entry, Tick } from '../parts/controls.tsx';
+import { type Choosing, CompetingTicks, OutcomePicks, RolePick } from '../parts/choosing.tsx';
+import { Entry } from '../parts/controls.tsx';
 
 export function MainChoices({ read, ...choosing }: Choosing & { read: Inspection['outcome'] }): VNode {
-  const { columns, choices, onChange } = choosing;
-  const { target = read?.target, positive = read?.positive, time, horizon, competing } = choices;
-  const otherEndings = valuesOf(columns, target).filter((value) => value !== String(positive));
+  const { choices, onChange } = choosing;
+  const { target = read?.target, positive = read?.positive, time, horizon } = choices;
   return (
     <>
       <div class="fields">
@@ -26,21 +25,7 @@ export function MainChoices({ read, ...choosing }: Choosing & { read: Inspection
         <RolePick part="date" {...choosing} />
         <RolePick part="baseline" {...choosing} />
       </div>
-      {time && otherEndings.length > 1 && (
-        <fieldset>
-          <legend>
-            Endings that rule the event out, such as death <code class="quiet">--competing</code>
-          </legend>
-          {otherEndings.map((value) => (
-            <Tick
-              key={value}
-              label={value}
-              checked={competing?.map(String).includes(value) ?? false}
-              onTick={(isIn) => onChange({ competing: toggled(competing, value, isIn) })}
-            />
-          ))}
-        </fieldset>
-      )}
+      {time && <CompetingTicks {...choosing} choices={{ ...choices, target, positive }} />}
     </>
   );
 }

@@ -6,8 +6,8 @@ import { Entry, Pick, Tick } from '../parts/controls.tsx';
 
 const THRESHOLD_RULES = {
   threshold: 'A fixed risk',
-  flagShare: 'The share of patients flagged',
-  sensitivity: 'The share of events caught',
+  flagShare: 'Patients flagged',
+  sensitivity: 'Events caught',
 };
 type ThresholdRule = keyof typeof THRESHOLD_RULES;
 const RULES = Object.keys(THRESHOLD_RULES) as ThresholdRule[];

@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { ShownRun } from '../../shown.ts';
 import { refreshAll, useLive } from '../hooks/use-live.ts';
@@ -7,14 +7,28 @@ import { Arrival, Bullets, Busy, Failure, Notice } from '../parts/notices.tsx';
 import { Refusal } from '../requests.ts';
 import { Decision } from '../versions/decision.tsx';
 
+interface RunCardProps {
+  id: string;
+  onBack?(): void;
+  /** What comes next, once the run is over. */
+  children: ComponentChildren;
+}
+
 /** Shows only what the server has said of a run: silence is never taken for failure. */
-export function RunCard({ id, onBack }: { id: string; onBack?(): void }): VNode {
+export function RunCard({ id, onBack, children }: RunCardProps): VNode {
   const { answer: run, trouble } = useLive<ShownRun>(`page/runs/${id}`);
   useEffect(() => {
     if (run?.state === 'succeeded') refreshAll();
   }, [run?.state]);
 
-  if (!run && trouble instanceof Refusal) return <Failure title="The last run cannot be shown" error={trouble} />;
+  if (!run && trouble instanceof Refusal) {
+    return (
+      <>
+        <Failure title="The last run cannot be shown" error={trouble} />
+        {children}
+      </>
+    );
+  }
   if (!run || run.state === 'running') {
     return (
       <Arrival key="running">
@@ -45,6 +59,7 @@ export function RunCard({ id, onBack }: { id: string; onBack?(): void }): VNode 
           </Button>
         </div>
       )}
+      {children}
     </Arrival>
   );
 }

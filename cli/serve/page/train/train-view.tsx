@@ -47,12 +47,17 @@ export function TrainView({ overview, onModel }: ViewProps): VNode {
     inspecting.open(table);
   }
 
+  function goBack(): void {
+    setRunId(undefined);
+    // What is served may have changed, and with it the clashes.
+    inspecting.choose(inspecting.choices);
+  }
+
   if (runId) {
     return (
-      <>
-        <RunCard key={runId} id={runId} onBack={file && (() => setRunId(undefined))} />
+      <RunCard key={runId} id={runId} onBack={file && goBack}>
         <FileDrop label="To train again, drop another export here" onFile={open} />
-      </>
+      </RunCard>
     );
   }
 
@@ -87,7 +92,7 @@ export function TrainView({ overview, onModel }: ViewProps): VNode {
               >
                 Train
               </Button>
-              {starting.isBusy && <Busy text="Starting the run" />}
+              {(starting.isBusy || task.isBusy) && <Busy text={task.isBusy ? 'Reading again' : 'Starting the run'} />}
             </div>
           ) : (
             <SaveChoices inspection={isReady ? inspection : undefined} />

@@ -17,24 +17,30 @@ export interface Inspecting {
   forgetDraft(): void;
 }
 
+const FIRST_LOOK: InspectionRequest = { choices: {}, recall: true };
+
 /** A draft belongs to one file, so it comes back after a reload and never reaches another table. */
 function draftKey({ name, size }: File): string {
   return `draft ${size} ${name}`;
 }
 
+function settled({ name, choices }: Inspection): InspectionRequest {
+  return { name, choices, recall: false };
+}
+
 /** A file, the choices about it, and how the server reads it with them. `shown` is the model that the page shows. */
 export function useInspection(shown: string): Inspecting {
   const [file, setFile] = useState<File>();
-  const [choices, setChoices] = useState<Choices>({});
+  const [asked, setAsked] = useState(FIRST_LOOK);
   const task = useTask<Inspection>();
 
   async function inspect(table: File, request: InspectionRequest): Promise<Inspection | undefined> {
     let inspection: Inspection | undefined;
-    setChoices(request.choices);
+    setAsked(request);
     await task.start(async (signal) => {
       inspection = await postFile<Inspection>('page/inspections', table, { ...request, shown }, signal);
       signal.throwIfAborted();
-      setChoices(inspection.choices);
+      setAsked(settled(inspection));
       return inspection;
     });
     return inspection;
@@ -42,20 +48,20 @@ export function useInspection(shown: string): Inspecting {
 
   async function edit(request: InspectionRequest): Promise<void> {
     const inspection = file && (await inspect(file, request));
-    if (inspection) remember(draftKey(file), { name: inspection.name, choices: inspection.choices, recall: false });
+    if (inspection) remember(draftKey(file), settled(inspection));
   }
 
   return {
     file,
-    choices,
+    choices: asked.choices,
     task,
-    open(table, request = recall<InspectionRequest>(draftKey(table)) ?? { choices: {}, recall: true }) {
+    open(table, request = recall<InspectionRequest>(draftKey(table)) ?? FIRST_LOOK) {
       setFile(table);
       task.clear();
       return inspect(table, request);
     },
-    choose: (next) => edit({ name: task.result?.name, choices: next, recall: !task.result }),
-    rename: (name) => edit({ name, choices, recall: true }),
+    choose: (choices) => edit({ ...asked, choices }),
+    rename: (name) => edit({ ...asked, name, recall: true }),
     forgetDraft: () => file && remember(draftKey(file), undefined),
   };
 }

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import type { Overview, ShownChoice, ShownRun, ShownVersion } from '../../shown.ts';
 import { Button } from '../parts/controls.tsx';
-import { Arrival, Tag } from '../parts/notices.tsx';
+import { Tag } from '../parts/notices.tsx';
 import { ReportLink } from '../parts/report-link.tsx';
 import { type ListedRow, Listing, Time } from '../parts/tables.tsx';
 import { Decision } from './decision.tsx';
@@ -33,6 +33,7 @@ function runRow({ id, file, startedAt, standing, detail, version }: ShownRun): L
 export function VersionsView({ overview }: { overview: Overview }): VNode {
   const { name, served, versions, log, runs } = overview;
   const [chosen, setChosen] = useState<string>();
+  const history = useRef<HTMLHeadingElement>(null);
 
   function versionRow({ version, isServed, standing, file, uploadedAt, cohort, auc }: ShownVersion): ListedRow {
     const identity = (
@@ -66,20 +67,25 @@ export function VersionsView({ overview }: { overview: Overview }): VNode {
       <p class="quiet">Review a version to see it beside the served one, and to serve it in its place.</p>
       <Listing
         label="Versions"
-        headings={['Version', 'From', 'Events', 'AUC (95% interval)', 'Actions']}
+        headings={['Version', 'From', 'Events in training', 'AUC (95% interval)', 'Actions']}
         rows={versions.map(versionRow)}
       />
       {chosen && (
-        <Arrival key={chosen}>
-          <Decision name={name} version={chosen}>
-            {served && <FlagChanges key={served.version} name={name} version={chosen} served={served.version} />}
-          </Decision>
-        </Arrival>
+        <Decision key={chosen} isAwaited name={name} version={chosen}>
+          {served && <FlagChanges key={served.version} name={name} version={chosen} served={served.version} />}
+        </Decision>
       )}
       <div class="heading-row">
-        <h3>What has been served</h3>
+        <h3 ref={history} tabIndex={-1}>
+          What has been served
+        </h3>
         {served?.replaced && chosen !== served.version && (
-          <Undo name={name} version={served.version} replaced={served.replaced} />
+          <Undo
+            name={name}
+            version={served.version}
+            replaced={served.replaced}
+            onDone={() => history.current?.focus()}
+          />
         )}
       </div>
       <Listing label="History" headings={['When', 'Version', 'Who', 'Why']} rows={log.map(choiceRow)} />
