@@ -1,7 +1,7 @@
 import { S3Client } from '@aws-sdk/client-s3';
 import { ListExecutionsCommand, SFNClient } from '@aws-sdk/client-sfn';
 import { describe, expect, it } from 'vitest';
-import { listRuns } from '../../shared/store/runs.ts';
+import { listRuns, readRun } from '../../shared/store/runs.ts';
 import { createS3Store } from '../../shared/store/s3.ts';
 import { eventually, hold, onLocalStack, useCloud } from './support/cloud.ts';
 import { patients, QUICK, table } from './support/tables.ts';
@@ -95,7 +95,9 @@ describe.skipIf(onLocalStack)('the trigger', () => {
     for (const runId of runIds.sort()) {
       const responses = await Promise.all([call(), call(), call()]);
       expect(responses.map(({ status }) => status)).toEqual([200, 200, 200]);
-      expect((await executions('RUNNING')).length).toBeLessThanOrEqual(1);
+      // An execution outlives its run by the moment that it takes to clear the scratch data.
+      const runs = await Promise.all((await executions('RUNNING')).map(({ name }) => readRun(cloud.store, name)));
+      expect(runs.filter(({ state }) => state === 'running').length).toBeLessThanOrEqual(1);
       expect(await cloud.ended(runId)).toMatchObject({ state: 'succeeded', promoted: true });
     }
     expect(cloud.lambdas.throttled).toEqual([]);

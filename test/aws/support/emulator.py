@@ -12,6 +12,7 @@ import time
 from moto.core.config import default_user_config
 from moto.events.models import events_backends
 from moto.s3 import notifications
+from moto.s3.models import FakeMultipart
 from moto.s3.responses import S3Response
 from moto.server import ThreadedMotoServer
 from moto.sqs.models import SQSBackend
@@ -48,6 +49,13 @@ one_put_at_a_time = threading.Lock()
 def atomic_conditional_write(put_object, *args, **kwargs):
     with one_put_at_a_time:
         return put_object(*args, **kwargs)
+
+
+@wrap(FakeMultipart, "complete")
+def with_count_of_parts(complete, *args):
+    """By this suffix a client knows a checksum of the parts' checksums from one of the content."""
+    content, etag, checksum = complete(*args)
+    return content, etag, checksum and f"{checksum}-{etag.split('-')[1]}"
 
 
 one_receive_at_a_time = threading.Lock()
