@@ -1,8 +1,6 @@
 import type { Shown } from '../evaluate/disclosure.ts';
 import { type Format, finePercent, grouped } from '../text/figures.ts';
 
-export { decimals, finePercent as percent, grouped, signed, withInterval } from '../text/figures.ts';
-
 const METHOD_NAMES = new Map([
   ['smote', 'SMOTE'],
   ['bpso', 'binary particle swarm'],

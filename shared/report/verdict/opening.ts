@@ -23,7 +23,7 @@ function tiles(figures: Figures): Html {
   ];
   const period = outcome.followUp && ` ${periodOf(outcome)}`;
   const hasBounds = counts.some(([count]) => typeof count !== 'number');
-  return html`<p><b>Of 1,000 ${isNewOnly(figures) && 'new '}patients, ${shownText(events)} have the event${period}.</b> At the served threshold, which flags a risk of ${shortPercent(threshold)} or more:</p>
+  return html`<p><b>Of 1,000 ${isNewOnly(figures) && 'new '}patients, ${shownText(events)} have the event${period}.</b> At the served threshold, a risk of ${shortPercent(threshold)}:</p>
 <ul class="tiles">${counts.map(([count, meaning]) => html`<li><b>${shownText(count)}</b> ${meaning}</li>`)}</ul>
 ${hasBounds && note('A bound stands for a figure that rests on too few patients to be shown.')}`;
 }
