@@ -24,6 +24,12 @@ export function hashPair(first: number, second: number): number {
   return join(mix32(first + 0x9e3779b9) ^ second, mix32(second + 0x7f4a7c15) + first);
 }
 
+/** A hash of any number, which differs from salt to salt. All NaNs have one. */
+export function hashNumber(value: number, salt = 0): number {
+  double[0] = Number.isNaN(value) ? Infinity : value;
+  return hashPair(halves[0] ^ mix32(salt + 1), halves[1] + salt);
+}
+
 export interface Tally {
   /** For each item, the number of its value, in order of first appearance. All NaNs are one value. */
   ids: Int32Array;
@@ -32,20 +38,23 @@ export interface Tally {
   firsts: Int32Array;
 }
 
-/** Numbers the distinct values. Open addressing is several times quicker and smaller than a `Map` of doubles. */
+/** Numbers the distinct values, none of which is infinite. Open addressing is several times quicker and smaller than a `Map` of doubles. */
 export function tally(values: ArrayLike<number>): Tally {
   const mask = 2 ** Math.ceil(Math.log2(2 * values.length + 2)) - 1;
   const slots = new Int32Array(mask + 1);
   const [ids, counts, firsts] = [0, 1, 2].map(() => new Int32Array(values.length));
+  const known = new Float64Array(values.length);
   let distinct = 0;
   for (let item = 0; item < values.length; item++) {
-    const value = values[item];
+    const value = Number.isNaN(values[item]) ? Infinity : values[item];
     double[0] = value;
-    let slot = Number.isNaN(value) ? 0 : mix32(halves[0] ^ mix32(halves[1])) & mask;
-    while (slots[slot] > 0 && !Object.is(values[firsts[slots[slot] - 1]], value)) slot = (slot + 1) & mask;
+    let slot = mix32(halves[0] ^ Math.imul(halves[1], 0x9e3779b1)) & mask;
+    while (slots[slot] > 0 && known[slots[slot] - 1] !== value) slot = (slot + 1) & mask;
     if (slots[slot] === 0) {
       firsts[distinct] = item;
-      slots[slot] = ++distinct;
+      known[distinct] = value;
+      distinct++;
+      slots[slot] = distinct;
     }
     ids[item] = slots[slot] - 1;
     counts[ids[item]]++;

@@ -5,7 +5,7 @@ import type { RawColumn } from '../columns/raw-column.ts';
 import { type Evidence, type Jury, weigh } from './evidence.ts';
 import { type Labels, labelsOf, meanSize } from './labels.ts';
 import { orderOf, pairsOf } from './likeness.ts';
-import { isTooLong, shapeOf } from './shape.ts';
+import { isHeaped, isTooLong, MAX_SPAN_OF_DENSE, type Shape, shapeOf } from './shape.ts';
 
 /** What a column is whose values many patients share. */
 export interface Sharing {
@@ -19,8 +19,7 @@ const MIN_CODES = 8;
 const MIN_SIZE_OF_CODE = 3;
 const MIN_SIZE_OF_SITE = 10;
 const MIN_DIGITS_OF_SPARSE_CODE = 4;
-/** A numbering uses at least a third of its range, and codes that are drawn from a list use under a tenth. */
-const MAX_SPAN_OF_NUMBERING = 3;
+/** Codes that are drawn from a list use under a tenth of their range. */
 const MIN_SPAN_OF_SPARSE = 10;
 
 /** `hospital` may also be yes or no, or the number of stays, which is mostly 0. */
@@ -41,32 +40,44 @@ function measuresItsOwnWay(labels: Labels, { measurements, alike }: Evidence): b
   return meanSize(labels) >= MIN_SIZE_OF_SITE && !goesWithTraits && measurements >= needed;
 }
 
+const NEITHER: Sharing = { isCode: false, isSite: false };
+
+function sharingByName(labels: Labels, sample: Int32Array): Sharing | undefined {
+  const { name } = labels.column;
+  const isNumbers = labels.numbers.length > 0;
+  if (!isSiteName(name) || meanSize(labels) < MIN_SIZE_OF_CODE) {
+    return isLabelName(name) ? { isCode: isNumbers, isSite: false } : undefined;
+  }
+  const isSite = isNumberName(name) || !countsSomething(labels, sample);
+  return { isCode: isSite && (isNumbers || isNumberName(name)), isSite };
+}
+
+/** Numbers of one width that are far apart and yet repeat, as a doctor's number and a concept's do. */
+function comeFromList(labels: Labels, shape: Shape, patients: number): boolean {
+  if (shape.isRounded) return false;
+  const isSparse = shape.span >= (MIN_SPAN_OF_SPARSE * patients) / meanSize(labels);
+  return isTooLong(shape) || (isSparse && shape.isFixedWidth && shape.digits >= MIN_DIGITS_OF_SPARSE_CODE);
+}
+
 /** Judges a column on a sample of patients, one row each. */
 export function sharingOf(column: RawColumn, sample: Int32Array, jury: Jury): Sharing {
-  const { name } = column;
   const labels = labelsOf(column, sample);
   const values = labels.counts.length;
+  if (values < 2) return NEITHER;
+  const named = sharingByName(labels, sample);
+  if (named) return named;
   const shape = shapeOf(labels.numbers);
-  if (values < 2 || (labels.numbers.length > 0 && !shape))
-    return { isCode: isLabelName(name) && values > 2, isSite: false };
-  if (isSiteName(name) && meanSize(labels) >= MIN_SIZE_OF_CODE) {
-    const isSite = isNumberName(name) || !countsSomething(labels, sample);
-    return { isCode: isSite && (Boolean(shape) || isNumberName(name)), isSite };
+  const isMeasured = shape ? !shape.startsRound && isHeaped(labels, shape) : labels.numbers.length > 0;
+  if (isMeasured) return NEITHER;
+  if (values < MIN_CODES || meanSize(labels) < MIN_SIZE_OF_CODE) {
+    return { isCode: Boolean(shape && isTooLong(shape) && !shape.isRounded), isSite: false };
   }
-  if (isLabelName(name)) return { isCode: Boolean(shape), isSite: false };
-  if (shape && isTooLong(shape) && !shape.isRounded) return { isCode: true, isSite: false };
-  if (values < MIN_CODES || meanSize(labels) < MIN_SIZE_OF_CODE) return { isCode: false, isSite: false };
 
   const evidence = weigh(pairsOf(labels.rows, labels, orderOf(labels)), jury, column);
-  const isSite = !isSharedName(name) && measuresItsOwnWay(labels, evidence);
+  const isSite = !isSharedName(column.name) && measuresItsOwnWay(labels, evidence);
   if (!shape) return { isCode: false, isSite };
-  const isNumbering = shape.span <= MAX_SPAN_OF_NUMBERING * values && (isSite || evidence.outcome > 0);
-  const isFromList =
-    shape.isFixedWidth &&
-    shape.digits >= MIN_DIGITS_OF_SPARSE_CODE &&
-    !shape.isRounded &&
-    shape.span >= (MIN_SPAN_OF_SPARSE * sample.length) / meanSize(labels);
-  return { isCode: isNumbering || isFromList, isSite };
+  const isNumbering = shape.span <= MAX_SPAN_OF_DENSE * values && (isSite || evidence.outcome > 0);
+  return { isCode: isNumbering || comeFromList(labels, shape, sample.length), isSite };
 }
 
 export function possibleSiteNotice(name: string): Notice {

@@ -1,5 +1,5 @@
 import { sum } from '../../core/numbers.ts';
-import { HASH_RANGE, hashPair, type Tally, tally } from '../hashing.ts';
+import { HASH_RANGE, hashNumber, type Tally, tally } from '../hashing.ts';
 
 /** Rows that are alike in every predictor, beyond chance. */
 export interface Copies {
@@ -23,32 +23,45 @@ function addHashes(first: number, second: number): number {
 export function hashRows(columns: Float64Array[]): Float64Array {
   const hashes = new Float64Array(columns[0].length);
   for (const [index, column] of columns.entries()) {
-    const { ids } = tally(column);
-    for (let row = 0; row < ids.length; row++) hashes[row] = addHashes(hashes[row], hashPair(index, ids[row]));
+    for (let row = 0; row < column.length; row++) hashes[row] = addHashes(hashes[row], hashNumber(column[row], index));
   }
   return hashes;
 }
 
-/**
- * For each pattern, how many other patients would share it by chance. One estimate takes the columns as independent.
- * The other counts the patterns that differ from it in one column: where twins come by chance, near twins abound.
- */
-function twinsByChance(columns: Float64Array[], hashes: Float64Array, { firsts }: Tally): Float64Array {
-  const rows = hashes.length;
-  const independent = new Float64Array(firsts.length).fill(rows);
-  const [nearTwins, nearPerTwin, without] = [0, 1, 2].map(() => new Float64Array(firsts.length));
-  for (const [index, column] of columns.entries()) {
+/** How many other patients would share each pattern by chance, and how many near twins would come with each twin. */
+interface Chance {
+  twins: Float64Array;
+  nearPerTwin: Float64Array;
+}
+
+function chanceIfIndependent(columns: Float64Array[], { firsts }: Tally): Chance {
+  const rows = columns[0].length;
+  const twins = new Float64Array(firsts.length).fill(rows);
+  const nearPerTwin = new Float64Array(firsts.length);
+  for (const column of columns) {
     const { ids, counts } = tally(column);
     for (let pattern = 0; pattern < firsts.length; pattern++) {
-      const id = ids[firsts[pattern]];
-      independent[pattern] *= counts[id] / rows;
-      nearPerTwin[pattern] += rows / counts[id] - 1;
-      without[pattern] = addHashes(hashes[firsts[pattern]], HASH_RANGE - hashPair(index, id));
+      const share = counts[ids[firsts[pattern]]] / rows;
+      twins[pattern] *= share;
+      nearPerTwin[pattern] += 1 / share - 1;
+    }
+  }
+  return { twins, nearPerTwin };
+}
+
+/** Counts the patterns that differ from each in one column: where twins come by chance, near twins abound. */
+function twinsByChance(columns: Float64Array[], hashes: Float64Array, { firsts }: Tally, chance: Chance): Float64Array {
+  const nearTwins = new Float64Array(firsts.length);
+  const without = new Float64Array(firsts.length);
+  for (const [index, column] of columns.entries()) {
+    for (let pattern = 0; pattern < firsts.length; pattern++) {
+      const row = firsts[pattern];
+      without[pattern] = addHashes(hashes[row], HASH_RANGE - hashNumber(column[row], index));
     }
     const near = tally(without);
     for (let pattern = 0; pattern < firsts.length; pattern++) nearTwins[pattern] += near.counts[near.ids[pattern]] - 1;
   }
-  return independent.map((twins, pattern) => Math.max(twins, nearTwins[pattern] / nearPerTwin[pattern] || 0));
+  return chance.twins.map((twins, pattern) => Math.max(twins, nearTwins[pattern] / chance.nearPerTwin[pattern] || 0));
 }
 
 /** Chernoff's bound on a Poisson count being this high. */
@@ -56,23 +69,28 @@ function poissonTail(count: number, expected: number): number {
   return count <= expected ? 1 : Math.exp(count - expected + count * Math.log(expected / count));
 }
 
+/** A few copies show among the rarest patterns, and wholesale copying among the merely rare. */
+function repeatBeyondChance(counts: Int32Array, twins: Float64Array): boolean {
+  return [RARE / 1e4, RARE / 100, RARE].some((bound) => {
+    let [repeated, expected] = [0, 0];
+    for (let pattern = 0; pattern < counts.length; pattern++) {
+      if (twins[pattern] >= bound) continue;
+      expected += twins[pattern] / 2;
+      if (counts[pattern] > 1) repeated++;
+    }
+    return poissonTail(repeated, MARGIN * expected) < SIGNIFICANCE;
+  });
+}
+
 export function findCopies(columns: Float64Array[]): Copies | undefined {
   const hashes = hashRows(columns);
   const patterns = tally(hashes);
   const { ids, counts, firsts } = patterns;
   if (counts.length === ids.length) return undefined;
-  const chance = twinsByChance(columns, hashes, patterns);
-  // A few copies show among the rarest patterns, and wholesale copying among the merely rare.
-  const beyondChance = [RARE / 1e4, RARE / 100, RARE].some((bound) => {
-    let [repeated, expected] = [0, 0];
-    for (let pattern = 0; pattern < counts.length; pattern++) {
-      if (chance[pattern] >= bound) continue;
-      expected += chance[pattern] / 2;
-      if (counts[pattern] > 1) repeated++;
-    }
-    return poissonTail(repeated, MARGIN * expected) < SIGNIFICANCE;
-  });
-  if (!beyondChance) return undefined;
+  const independent = chanceIfIndependent(columns, patterns);
+  if (!repeatBeyondChance(counts, independent.twins)) return undefined;
+  const chance = twinsByChance(columns, hashes, patterns, independent);
+  if (!repeatBeyondChance(counts, chance)) return undefined;
   // A twin is taken for a copy where copying, at its rate among rare patterns, is about as likely a cause as chance.
   const rare = counts.filter((_, pattern) => chance[pattern] < RARE);
   const copyRate = sum(rare) / rare.length - 1;

@@ -1,7 +1,7 @@
 import type { Cohort } from '../../core/cohort.ts';
 import { range } from '../../core/numbers.ts';
 import type { RawColumn } from '../columns/raw-column.ts';
-import { hashPair } from '../hashing.ts';
+import { hashNumber } from '../hashing.ts';
 import { createKeyReader, type Labels, labelsOf } from './labels.ts';
 
 /** Identifiers that use more of their range than one in this many are shared by unrelated tables. */
@@ -24,11 +24,6 @@ export function hashIdentifiers(column: RawColumn | undefined): Pick<Cohort, 'id
   const keyOf = createKeyReader(column);
   const labels = labelsOf(column, range(column.codes.length), keyOf);
   const identifiers = new Float64Array(column.codes.length).fill(Number.NaN);
-  const key = new Float64Array(1);
-  const halves = new Uint32Array(key.buffer);
-  for (const row of labels.rows) {
-    key[0] = keyOf(row);
-    identifiers[row] = hashPair(halves[0], halves[1]);
-  }
+  for (const row of labels.rows) identifiers[row] = hashNumber(keyOf(row));
   return areSerial(labels) ? { identifiers, serialIdentifiers: true } : { identifiers };
 }

@@ -22,11 +22,17 @@ const PLACEHOLDER_SHARE = 0.1;
 /** Gives a row's number, the hash of its text, or NaN where it is blank. */
 export type KeyReader = (row: number) => number;
 
+// Several checks read each column, and folding thousands of words is the dear part.
+const hashedWords = new WeakMap<string[], Float64Array>();
+
+function hashWord(word: string): number {
+  const key = wordKey(word);
+  return isMissingWord(key) || isNoneWord(key) || isSpreadsheetError(key) ? Number.NaN : hashText(key);
+}
+
 export function createKeyReader({ codes, numbers, words }: RawColumn): KeyReader {
-  const ofWord = Float64Array.from(words, (word) => {
-    const key = wordKey(word);
-    return isMissingWord(key) || isNoneWord(key) || isSpreadsheetError(key) ? Number.NaN : hashText(key);
-  });
+  const ofWord = hashedWords.get(words) ?? Float64Array.from(words, hashWord);
+  hashedWords.set(words, ofWord);
   return (row) => (codes[row] >= UNLISTED ? numbers[row] : ofWord[codes[row]]);
 }
 
@@ -39,16 +45,17 @@ function holdsMostlyNumbers({ codes }: RawColumn, rows: Int32Array): boolean {
 /** The labels of some rows, by their keys. */
 export function labelsOf(column: RawColumn, among: Int32Array, keyOf = createKeyReader(column)): Labels {
   const { codes, numbers } = column;
-  const all = new Float64Array(among.length).map((_, at) => keyOf(among[at]));
+  const all = new Float64Array(among.length);
+  for (let at = 0; at < among.length; at++) all[at] = keyOf(among[at]);
   const whole = tally(all);
   const usual = among.length / whole.counts.length;
-  const isBlank = Uint8Array.from(whole.firsts, (first, id) => {
-    const count = whole.counts[id];
-    if (Number.isNaN(all[first])) return 1;
-    if (count <= PLACEHOLDER_TIMES * usual) return 0;
-    const isStock = codes[among[first]] === UNLISTED || PLACEHOLDER.test(String(all[first]));
-    return Number(isStock || count > PLACEHOLDER_SHARE * among.length);
-  });
+  const isBlank = new Uint8Array(whole.counts.length);
+  for (let id = 0; id < isBlank.length; id++) {
+    const [first, count] = [whole.firsts[id], whole.counts[id]];
+    const isCommon = count > PLACEHOLDER_TIMES * usual;
+    const isStock = isCommon && (codes[among[first]] === UNLISTED || PLACEHOLDER.test(String(all[first])));
+    isBlank[id] = Number(Number.isNaN(all[first]) || isStock || (isCommon && count > PLACEHOLDER_SHARE * among.length));
+  }
   const filled = isBlank.includes(1) ? where(among.length, (at) => !isBlank[whole.ids[at]]) : undefined;
   const rows = filled ? take(among, filled) : among;
   const groups = filled ? tally(take(all, filled)) : whole;

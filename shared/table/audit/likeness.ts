@@ -32,7 +32,7 @@ export interface Likeness {
 /** Enough evidence, and little enough to try on each of 2,000 columns. */
 const MAX_SAMPLE = 2000;
 const MAX_PAIRS = 400;
-const MAX_WITNESSES = 40;
+const MAX_WITNESSES = 30;
 const MIN_VALUES_OF_MEASUREMENT = 13;
 const MIN_PAIRS = 8;
 const MIN_Z = 4;

@@ -12,6 +12,7 @@ import { countTwins } from './twins.ts';
 /** Oversampling nearly always aims at balance, and the search for made-up rows is the audit's dearest step. */
 const MIN_SHARE_OF_OVERSAMPLED = 0.15;
 const MAX_DECIMALS = 4;
+const MAX_COLUMNS_TRIED = 40;
 const MAX_SAMPLE = 5000;
 const MIN_VALUES_FOR_TWINS = 10;
 const MIN_TWINS_PER_ROW = 0.25;
@@ -87,14 +88,17 @@ function describeOversampling({ fields, columns, outcome, groups }: Cohort, copi
   // One patient's rows are alike for a better reason.
   const patients = tally(groups).firsts;
   const sample = sampleByOutcome(take(outcome, patients), MAX_SAMPLE).map((places) => take(patients, places));
-  const precise = numbers.flatMap(
+  // A few such columns may have come from another laboratory, or been imputed for one outcome.
+  const tried = numbers.slice(0, MAX_COLUMNS_TRIED);
+  const precise = tried.flatMap(
     (column) => evidence(tooPrecise(column, sample), 'have values between the recorded ones') ?? [],
   );
-  // A few such columns may have come from another laboratory, or been imputed for one outcome.
-  if (2 * precise.length > numbers.length) return precise[0];
+  if (2 * precise.length > tried.length) return precise[0];
   const share = mean(outcome);
   if (Math.min(share, 1 - share) < MIN_SHARE_OF_OVERSAMPLED) return undefined;
-  return describeTwins(columns, numbers, sample) ?? describeClumping(numbers, sample, share === 0.5);
+  return (
+    describeTwins(columns.slice(0, MAX_COLUMNS_TRIED), tried, sample) ?? describeClumping(tried, sample, share === 0.5)
+  );
 }
 
 export function oversamplingNotices(cohort: Cohort, copies?: Copies): Notice[] {

@@ -5,9 +5,9 @@ import { type Evidence, type Jury, weigh } from './evidence.ts';
 import { type Groups, joinGroups, ungrouped } from './groups.ts';
 import { createKeyReader, type KeyReader, type Labels, labelsOf, meanSize } from './labels.ts';
 import { orderOf, pairsOf, sampleOf } from './likeness.ts';
-import { arePeople, CERTAIN, type Standing } from './people.ts';
+import { arePeople, STEADY, type Standing } from './people.ts';
 import { findRuns } from './runs.ts';
-import { isTooLong, shapeOf } from './shape.ts';
+import { isHeaped, isTooLong, shapeOf } from './shape.ts';
 
 /** A column that may say whose row each is. */
 export interface Candidate {
@@ -35,8 +35,6 @@ interface Reading extends Candidate {
 interface Finding extends Reading {
   evidence: Evidence;
   isHandedOut: boolean;
-  /** If not, it is a measurement that each patient keeps. Rows are grouped by it, and it stays a predictor. */
-  isIdentifier: boolean;
 }
 
 const MIN_GROUPS = 5;
@@ -65,7 +63,9 @@ function readingsOf(candidate: Candidate, sample: Int32Array): Reading[] {
   const keyOf = createKeyReader(column);
   const labels = labelsOf(column, sample, keyOf);
   const isHandedOut = looksHandedOut(labels);
-  if (labels.counts.length < MIN_GROUPS || !(isHandedOut || labels.numbers.every(Number.isInteger))) return [];
+  const shape = shapeOf(labels.numbers);
+  const isMeasured = !isHandedOut && (!shape || isHeaped(labels, shape));
+  if (labels.counts.length < MIN_GROUPS || isMeasured) return [];
   const asWritten = { column, standing, keyOf, isFilledDown: false };
   const hasBlanks = labels.rows.length <= (1 - MIN_SHARE_BLANK_BELOW) * sample.length;
   if (!isHandedOut || !hasBlanks || meanSize(labels) > MAX_MEAN_SIZE_OF_UNIQUE) return [asWritten];
@@ -86,15 +86,13 @@ function examine(reading: Reading, rows: Int32Array, sample: Int32Array, jury: J
   const name = isFilledDown ? '' : column.name;
   if (!(isHandedOut && evidence.areCopies) && !arePeople({ name, standing, groups, size }, evidence)) return undefined;
   // Strangers share a measurement too, so the rows of one value are never all alike.
-  const isIdentifier = isHandedOut || evidence.alike.filter(({ value }) => value >= CERTAIN).length >= 2;
-  return isIdentifier || evidence.alike.length >= 2 ? { ...reading, evidence, isHandedOut, isIdentifier } : undefined;
+  const isIdentifier = isHandedOut || evidence.alike.some(({ value }) => value >= STEADY);
+  return isIdentifier ? { ...reading, evidence, isHandedOut } : undefined;
 }
 
 function byPromise(first: Finding, second: Finding): number {
-  const [a, b] = [first, second].map(({ isIdentifier, isHandedOut, evidence, column: { name } }) =>
-    [isIdentifier, isPatientName(name), isLabelName(name) || isNumberName(name), isHandedOut, evidence.total].map(
-      Number,
-    ),
+  const [a, b] = [first, second].map(({ isHandedOut, evidence, column: { name } }) =>
+    [isPatientName(name), isLabelName(name) || isNumberName(name), isHandedOut, evidence.total].map(Number),
   );
   return b.map((value, at) => value - a[at]).find(Boolean) ?? 0;
 }
@@ -113,11 +111,9 @@ function groupByFindings(findings: Finding[], rows: Int32Array, jury: Jury): Pat
   let [best, ...others] = findings;
   while (best) {
     patients.groups = joinGroups(patients.groups, labelsOf(best.column, rows, best.keyOf));
-    if (best.isIdentifier) {
-      patients.column = best.column;
-      patients.identifiers.push(best.column);
-    } else patients.alikeIn = [best.column, ...best.evidence.alike.flatMap(({ witness }) => witness.column ?? [])];
-    [best, ...others] = findAmong(others, patients.groups.firsts, jury).filter(({ isIdentifier }) => isIdentifier);
+    patients.column = best.column;
+    patients.identifiers.push(best.column);
+    [best, ...others] = findAmong(others, patients.groups.firsts, jury);
   }
   return patients;
 }

@@ -17,8 +17,8 @@ export interface Grouping {
 export const MAX_SIZE_OF_SMALL = 20;
 const MANY_GROUPS = 20;
 /** The likeness of a value that hardly changes, such as age, and of one that never does. */
-const STEADY = 0.85;
-export const CERTAIN = 0.95;
+export const STEADY = 0.85;
+const CERTAIN = 0.95;
 /** Groups smaller than this are mostly single rows, from which nothing could be learned. */
 const MIN_SIZE_OF_LEVEL = 2;
 

@@ -1,4 +1,6 @@
-import { firstAtLeast, mean, quantile } from '../../core/numbers.ts';
+import { firstAtLeast, mean, quantile, take } from '../../core/numbers.ts';
+import { sortedValues } from '../columns/sorted.ts';
+import type { Labels } from './labels.ts';
 
 /** How a column's distinct numbers lie. Numbers that were handed out lie otherwise than numbers that were measured. */
 export interface Shape {
@@ -19,6 +21,8 @@ export interface Shape {
 
 /** The kurtosis of an even spread is 1.8, and that of a bell 2.7 once its outliers are gone. */
 const MAX_KURTOSIS_OF_FLAT = 2.15;
+/** Consecutive numbers use at least a third of their range. */
+export const MAX_SPAN_OF_DENSE = 3;
 const NEAR_START = 0.05;
 
 const digitsOf = (value: number): number => Math.floor(Math.log10(Math.max(1, Math.abs(value)))) + 1;
@@ -53,4 +57,10 @@ export function shapeOf(numbers: Float64Array): Shape | undefined {
 /** Nothing about a patient is measured to eight digits, or comes to ten. */
 export function isTooLong({ digits, isRounded, isFlat }: Shape): boolean {
   return digits >= 10 || (!isRounded && (digits >= 8 || (digits === 7 && isFlat)));
+}
+
+/** Whether a column's rows heap up among consecutive numbers and thin out at the ends, as pressures and days do. */
+export function isHeaped({ column, rows, counts }: Labels, { span }: Shape): boolean {
+  const hasSomeGaps = span > counts.length && span <= MAX_SPAN_OF_DENSE * counts.length;
+  return hasSomeGaps && kurtosis(sortedValues(take(column.numbers, rows))) > MAX_KURTOSIS_OF_FLAT;
 }
