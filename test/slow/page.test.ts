@@ -224,7 +224,7 @@ it('does all but training on a bucket', async () => {
 it('takes the token as a password, and cannot be called by a page of another origin', async () => {
   const password = 'a-long-enough-secret';
   const { url } = await startServe(['--store', scratch(), '--token', password]);
-  const { drop, see } = await openPage(browser, url, { httpCredentials: { username: 'anyone', password } });
+  const { drop, see } = await openPage(browser, url.replace('//', `//anyone:${password}@`));
   await drop('cohort.csv', sampleCsv(SMALL_SAMPLE));
   await see('How the file is read');
 

@@ -1,3 +1,4 @@
+import type { Field } from '../../../shared/core/cohort.ts';
 import { isInputError } from '../../../shared/core/errors.ts';
 import { describeVersions, listModelNames } from '../../../shared/registry/catalogue.ts';
 import type { VersionFacts } from '../../../shared/registry/versions.ts';
@@ -7,7 +8,7 @@ import { openTable } from '../../../shared/table/file/open-table.ts';
 import { tableLimits } from '../../../shared/table/limits.ts';
 import type { TableSource } from '../../../shared/table/read-cohort.ts';
 import type { Choices } from '../shown.ts';
-import { namedColumns, sourceColumn, spellingIn } from './columns.ts';
+import { namedColumns, spellingIn } from './columns.ts';
 import { savedChoices } from './saved.ts';
 
 const MAX_STEM_LENGTH = 40;
@@ -24,6 +25,11 @@ export interface Belonging {
 /** A model that was trained with flags has no saved choices, but knows its own outcome. */
 export function outcomeChoices({ target, positive, followUp }: VersionFacts['outcome']): Choices {
   return { target, positive, ...followUp };
+}
+
+/** The column of the file that a field is read from. */
+function sourceColumn(field: Field): string {
+  return (field.kind === 'number' && field.pair?.name) || field.name;
 }
 
 async function namesIn(source: TableSource, wanted: string[], encoding?: string): Promise<string[]> {

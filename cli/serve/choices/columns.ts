@@ -1,4 +1,3 @@
-import type { Field } from '../../../shared/core/cohort.ts';
 import { readingSettings } from '../../../shared/table/settings.ts';
 import { nameKey } from '../../../shared/table/words.ts';
 import type { Choices } from '../shown.ts';
@@ -15,11 +14,6 @@ export const ROLES = {
 export const ROLE_NAMES = Object.keys(ROLES) as (keyof typeof ROLES)[];
 
 const LISTS = ['ignore', 'keep', 'predictors', 'subgroups'] as const;
-
-/** The column of the file that a field is read from. */
-export function sourceColumn(field: Field): string {
-  return (field.kind === 'number' && field.pair?.name) || field.name;
-}
 
 export function namedColumns(choices: Choices): string[] {
   const single = ROLE_NAMES.flatMap((role) => choices[role] ?? []);

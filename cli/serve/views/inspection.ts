@@ -4,7 +4,7 @@ import type { ReadCohort } from '../../../shared/table/read-cohort.ts';
 import { grouped } from '../../../shared/text/figures.ts';
 import { listed } from '../../../shared/text/messages.ts';
 import type { Belonging } from '../choices/belonging.ts';
-import { ROLE_NAMES, ROLES, sourceColumn } from '../choices/columns.ts';
+import { ROLE_NAMES, ROLES } from '../choices/columns.ts';
 import type { Choices, InspectedColumn, Standing } from '../shown.ts';
 
 const KINDS = { number: 'Number', category: 'Category', date: 'Date', text: 'Text' };
@@ -27,18 +27,19 @@ export function isSameMatter(first: Notice, second: Notice): boolean {
 export function showColumns(columns: Inspection['columns'], choices: Choices, read?: ReadCohort): InspectedColumn[] {
   const roles = new Map(ROLE_NAMES.map((role) => [choices[role], ROLES[role]]));
   const reasons = new Map(read?.data.excluded.map(({ name, reason }) => [name, reason]));
+  const fields = new Map(read?.cohort.fields.map((field) => [field.name, field]));
   const gaps = new Map(read?.data.predictors.map(({ name, missing }) => [name, missing]));
 
   return columns.map(({ name, looksLike, values }) => {
-    const fields = read?.cohort.fields.filter((field) => sourceColumn(field) === name) ?? [];
+    const field = fields.get(name);
     const [role, reason] = [roles.get(name), reasons.get(name)];
     const column = { name, values, hasRole: role !== undefined, isLeftOut: !role && reason !== undefined };
-    if (fields.length === 0) {
+    if (!field) {
       const reading = role ?? (reason ? `Left out: ${reason}` : KINDS[looksLike]);
       return { ...column, reading, detail: values && listed(values) };
     }
-    const missing = gaps.get(fields[0].name);
-    const reading = KINDS[fields[0].kind] + (missing ? `, ${grouped(missing)} missing` : '');
-    return { ...column, reading, detail: fields.map(valuesText).join(' and ') };
+    const missing = gaps.get(name);
+    const reading = KINDS[field.kind] + (missing ? `, ${grouped(missing)} missing` : '');
+    return { ...column, reading, detail: valuesText(field) };
   });
 }

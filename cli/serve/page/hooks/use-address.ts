@@ -21,10 +21,8 @@ export function useAddress(): [Address, (change: Partial<Address>) => void] {
 
   function go(change: Partial<Address>): void {
     const next = { ...readAddress(), ...change };
-    const url = new URL(location.href);
-    url.search = next.model && String(new URLSearchParams({ model: next.model }));
-    url.hash = next.view;
-    history.replaceState(null, '', url);
+    const query = next.model && `?${new URLSearchParams({ model: next.model })}`;
+    history.replaceState(null, '', `${location.pathname}${query}#${next.view}`);
     setAddress(next);
   }
 

@@ -3,7 +3,17 @@ import type { ColumnSettings } from '../../../../shared/table/settings.ts';
 import type { Choosing } from '../parts/choosing.tsx';
 import { Entry, Pick } from '../parts/controls.tsx';
 
-const listOf = (text?: string): string[] | undefined => text?.split(/\s*;\s*/).filter(Boolean);
+/** How an empty cell is typed in a list. */
+const BLANK = '""';
+
+function listOf(text?: string): string[] | undefined {
+  const items = text?.split(/\s*;\s*/).filter(Boolean);
+  return items?.map((item) => (item === BLANK ? '' : item));
+}
+
+function textOf(list?: (string | number)[]): string | undefined {
+  return list?.map((item) => (item === '' ? BLANK : item)).join('; ');
+}
 
 /** The settings of one column. */
 export function ColumnDetails({ name, choices, onChange }: Omit<Choosing, 'columns'> & { name: string }): VNode {
@@ -35,20 +45,20 @@ export function ColumnDetails({ name, choices, onChange }: Omit<Choosing, 'colum
       />
       <Entry
         label="Codes for missing"
-        hint="Such as 999; -1"
-        value={own.missing?.join('; ')}
+        hint={`Such as 999; UNK; or ${BLANK} for a blank`}
+        value={textOf(own.missing)}
         onEnter={(text) => set({ missing: listOf(text) })}
       />
       <Entry
         label="Valid range"
         hint="Lowest and highest, such as 0; 120"
-        value={own.range?.join('; ')}
+        value={textOf(own.range)}
         onEnter={(text) => set({ range: listOf(text)?.map(Number) })}
       />
       <Entry
         label="Every level"
         hint="Such as Female; Male; Other"
-        value={own.levels?.join('; ')}
+        value={textOf(own.levels)}
         onEnter={(text) => set({ levels: listOf(text) })}
       />
     </fieldset>
