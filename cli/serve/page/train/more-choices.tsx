@@ -76,6 +76,11 @@ export function MoreChoices(choosing: Choosing): VNode {
         checked={choices.simple ?? false}
         onTick={(simple) => onChange({ simple: simple || undefined })}
       />
+      <Tick
+        label="Let the absence of a value change the risk"
+        checked={choices.useMissingness ?? false}
+        onTick={(isUsed) => onChange({ useMissingness: isUsed || undefined })}
+      />
     </details>
   );
 }
