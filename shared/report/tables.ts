@@ -17,7 +17,7 @@ export interface Table {
   prose?: boolean;
 }
 
-const MAX_ROWS_KEPT_TOGETHER = 14;
+const MAX_ROWS_KEPT_TOGETHER = 8;
 /** With more columns, a phone shows each row as a card. */
 const MAX_ON_A_PHONE = 3;
 /** With more, an interval goes under its figure at any width, and a tablet shows cards too. */

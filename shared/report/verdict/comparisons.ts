@@ -38,13 +38,15 @@ function againstBaseline({ name, metrics, difference }: NonNullable<Compared['ba
 
 function acrossSites(sites: NonNullable<Compared['sites']>, newSite: Compared['newSite']): Answer {
   const measured = sites.flatMap(({ metrics }) => metrics ?? []);
-  if (measured.length === 0) return ['Across sites', 'No site has enough events to be judged by itself.'];
   const extent = (name: 'auc' | 'observedToExpected'): string => {
     const values = measured.map((metrics) => metrics[name].value);
     const ends = new Set([Math.min(...values), Math.max(...values)].map(two));
     return [...ends].join(' to ');
   };
-  const found = `At the ${counted(measured.length, 'site')} with enough events, the AUC is ${extent('auc')} and observed/expected is ${extent('observedToExpected')}.`;
+  const found =
+    measured.length === 0
+      ? 'No site has enough events to be judged by itself.'
+      : `At the ${counted(measured.length, 'site')} with enough events, the AUC is ${extent('auc')} and observed/expected is ${extent('observedToExpected')}.`;
   const expected = [
     newSite?.auc && `an AUC of ${span(newSite.auc, two)}`,
     newSite?.observedToExpected && `observed/expected of ${span(newSite.observedToExpected, two)}`,
