@@ -3,6 +3,7 @@ import { mean, standardDeviation } from '../core/numbers.ts';
 import type { TrainedModel } from '../model/model.ts';
 import type { FieldProfile } from '../model/profile.ts';
 import type { Notice } from '../results/summary.ts';
+import { describeRange } from '../table/values.ts';
 import { nameKey } from '../table/words.ts';
 import { findChangedUnit, type Trained } from '../units/changed.ts';
 import { findConversion } from '../units/conversion.ts';
@@ -52,7 +53,9 @@ export function unitChanges(
   return profile.flatMap((trained, index) => {
     const field = fields[index];
     const column = numbers.get(nameKey(field.name));
-    const change = column && field.kind === 'number' && changeIn(field, trained, training.rows, column);
-    return change ? [unitChangeNotice(field.name, change, 'those in training')] : [];
+    if (!column || field.kind !== 'number') return [];
+    const change = changeIn(field, trained, training.rows, column);
+    const usual = `those in training (${describeRange(field.seen, field.unit)})`;
+    return change ? [unitChangeNotice(field.name, change, usual)] : [];
   });
 }
