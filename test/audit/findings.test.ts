@@ -106,6 +106,7 @@ describe('the event', () => {
     ['poor', 'good'],
     ['recurrence-events', 'no-recurrence-events'],
     ['Readmitted', 'Not readmitted'],
+    ['ckd', 'notckd'],
     ['disease', 'disease-free'],
     ['死亡', '存活'],
   ])('is %s beside %s', async (event, other) => {

@@ -30,6 +30,7 @@ describe('repeated patients', () => {
     ['MRD No.', 'six digits', 'a drifting age', 'one to four', 120, true],
     ['hospital_no', 'eight digits', 'a drifting age', 'one to four', 120, false],
     ['unit number', 'mixed', 'foreign names', 'twelve', 50, true],
+    ['Akte', 'mixed', 'foreign names', 'two', 400, false],
     ['Fallnummer', 'offset', 'foreign names', 'two', 100, true],
     ['V1', 'in blocks', 'age alone', 'one to four', 120, true],
     ['z', 'hashed', 'age alone', 'thirty', 40, true],
@@ -145,6 +146,12 @@ describe('independent patients', () => {
     const compare = (a, b) => keys.map((key) => (a[key] > b[key]) - (a[key] < b[key])).find(Boolean) ?? 0;
     const sorted = cohort(createRandom(4), 800).sort(compare);
     expectIndependent(await read(sorted), 'sbp', 'number');
+  });
+
+  it('may share a procedure that only one sex has', async () => {
+    const random = createRandom(7);
+    const table = cohort(random, 900, (_, { sex }) => ({ op: `${sex}${random.int(40)}` }));
+    expectIndependent(await read(table), 'op', 'category');
   });
 
   it('may have a prothrombin time', async () => {

@@ -76,8 +76,9 @@ export function sharingOf(column: RawColumn, sample: Int32Array, jury: Jury): Sh
   const evidence = weigh(pairsOf(labels.rows, labels, orderOf(labels)), jury, column);
   const isSite = !isSharedName(column.name) && measuresItsOwnWay(labels, evidence);
   if (!shape) return { isCode: false, isSite };
-  const isNumbering = shape.span <= MAX_SPAN_OF_DENSE * values && (isSite || evidence.outcome > 0);
-  return { isCode: isNumbering || comeFromList(labels, shape, sample.length), isSite };
+  const isNumbering = shape.startsRound && shape.span <= MAX_SPAN_OF_DENSE * values && (isSite || evidence.outcome > 0);
+  const isCode = isNumbering || comeFromList(labels, shape, sample.length);
+  return { isCode, isSite: isCode && isSite };
 }
 
 export function possibleSiteNotice(name: string): Notice {

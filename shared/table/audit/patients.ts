@@ -1,11 +1,11 @@
 import { range } from '../../core/numbers.ts';
 import { isDateName, isLabelName, isNumberName, isPatientName, isRecordName, isTraitName } from '../columns/names.ts';
 import type { RawColumn } from '../columns/raw-column.ts';
-import { type Evidence, type Jury, weigh } from './evidence.ts';
+import { type Evidence, type Jury, STEADY, weigh } from './evidence.ts';
 import { type Groups, joinGroups, ungrouped } from './groups.ts';
 import { createKeyReader, type KeyReader, type Labels, labelsOf, meanSize } from './labels.ts';
 import { orderOf, pairsOf, sampleOf } from './likeness.ts';
-import { arePeople, STEADY, type Standing } from './people.ts';
+import { arePeople, type Standing } from './people.ts';
 import { findRuns } from './runs.ts';
 import { isHeaped, isTooLong, shapeOf } from './shape.ts';
 
@@ -84,7 +84,8 @@ function examine(reading: Reading, rows: Int32Array, sample: Int32Array, jury: J
   const isHandedOut = isFilledDown || looksHandedOut(labels);
   // A name does not say whether a blank means "as above" or "not known".
   const name = isFilledDown ? '' : column.name;
-  if (!(isHandedOut && evidence.areCopies) && !arePeople({ name, standing, groups, size }, evidence)) return undefined;
+  const grouping = { name, standing, groups, size, isText: labels.numbers.length === 0 && !isFilledDown };
+  if (!(isHandedOut && evidence.areCopies) && !arePeople(grouping, evidence)) return undefined;
   // Strangers share a measurement too, so the rows of one value are never all alike.
   const isIdentifier = isHandedOut || evidence.alike.some(({ value }) => value >= STEADY);
   return isIdentifier ? { ...reading, evidence, isHandedOut } : undefined;
@@ -137,7 +138,8 @@ export function findPatients(candidates: Candidate[], count: number, jury: Jury,
   const patients: Patients = named
     ? { groups: joinGroups(ungrouped(count), labelsOf(named, rows)), column: named, identifiers: [], alikeIn: [] }
     : groupByFindings(findings, rows, jury);
-  const runs = named ? undefined : findRuns(patients.groups.firsts, jury);
+  const witnesses = jury.witnesses.filter(({ column }) => !findings.some((finding) => finding.column === column));
+  const runs = named ? undefined : findRuns(patients.groups.firsts, { ...jury, witnesses });
   if (runs) {
     patients.groups = joinGroups(patients.groups, runs);
     patients.alikeIn = runs.alikeIn;

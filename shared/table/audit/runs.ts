@@ -14,6 +14,8 @@ export interface Runs extends Tally {
 
 /** A year or two of age is no change of patient. */
 const MAX_DRIFT = 0.05;
+/** Age in days is all but equal from one test to the next. */
+const MAX_DRIFT_OF_EQUAL = 0.01;
 /** Where one row in twelve follows another of its patient's, a steady value is this alike between consecutive rows. */
 const MIN_LIKENESS = 0.08;
 const SHARE_OF_STEADIEST = 0.8;
@@ -45,7 +47,7 @@ function steadyWitnesses(rows: Int32Array, witnesses: Witness[]): Witness[] {
   const pairs = consecutivePairs(rows);
   const measurements = witnesses.filter(({ isMeasurement }) => isMeasurement);
   // Strangers who were sorted by their diagnosis have near values, but not equal ones.
-  if (changesBeyond(0, measurements, pairs).length === 0) return [];
+  if (changesBeyond(MAX_DRIFT_OF_EQUAL, measurements, pairs).length === 0) return [];
   const likenesses = changesBeyond(MAX_DRIFT, witnesses, pairs);
   const steadiest = Math.max(...likenesses.filter(({ witness }) => witness.isMeasurement).map(({ value }) => value));
   if (steadiest < 0) return [];

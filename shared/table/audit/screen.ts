@@ -38,7 +38,7 @@ export function holdsSites(column: RawColumn, jury: Jury): boolean {
   if (groups < 2 || size < MIN_MEAN_ROWS_OF_SITE) return false;
   const evidence = weigh(pairsOf(labels.rows, labels, orderOf(labels)), jury, column);
   if (arePeople({ name: column.name, standing: 'spare', groups, size }, evidence)) return false;
-  return isSiteName(column.name) || (evidence.differInTraits && size > MAX_SIZE_OF_SMALL);
+  return isSiteName(column.name) || (evidence.traits === 'differ' && size > MAX_SIZE_OF_SMALL);
 }
 
 /** `outcome` is 1 for the event, and `group` is the identifier that the user named. */

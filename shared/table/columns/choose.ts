@@ -78,7 +78,7 @@ export function candidatesOf(table: RawTable, choices: Choices, settings: Readin
 /** Why a column's values, or their order, mean nothing for a new patient. */
 function screenedReason(column: RawColumn, { identities, codes, sites, patients }: Screening): Reason | undefined {
   const identity = identities.get(column);
-  if (identity && patients.identifiers.includes(column)) return identity;
+  if (column === patients.column) return identity;
   if (!identity && !codes.has(column)) return undefined;
   // 20200131 is as long as a record number, and repeats as a code does.
   const guess = guessExclusion(column, profileColumn(column));

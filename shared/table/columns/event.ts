@@ -69,7 +69,9 @@ function leaningOf(key: string): number {
 }
 
 function negates(negative: string, positive: string): boolean {
-  return negative === `non${positive}` || negative.replace(NEGATION, '') === positive;
+  return (
+    ['non', 'not', 'no'].some((prefix) => negative === prefix + positive) || negative.replace(NEGATION, '') === positive
+  );
 }
 
 /** The value that plainly means the event, if one does. */
