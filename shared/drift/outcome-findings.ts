@@ -1,5 +1,5 @@
 import { CALIBRATED, calibrationFault } from '../evaluate/bounds.ts';
-import { boundsOf, shownCount } from '../evaluate/disclosure.ts';
+import { isHidden, roundedCount } from '../evaluate/disclosure.ts';
 import type { Model } from '../model/model.ts';
 import type { Estimate, Metrics, Notice } from '../results/summary.ts';
 import { decimals, withInterval } from '../text/figures.ts';
@@ -28,8 +28,8 @@ function rateFault(model: Model, count: EventCount): string | undefined {
   if (z > -MIN_Z_OF_FALL && z < MIN_Z) return undefined;
   const ratio = count.observed / count.expected;
   if (ratio >= CALIBRATED.low && ratio <= CALIBRATED.high) return undefined;
-  const { low, high } = boundsOf(shownCount(count.observed));
-  const occurred = `${low < high ? 'at most ' : ''}${Math.round((100 * high) / count.expected)}`;
+  const per100 = Math.round((100 * roundedCount(count.observed)) / count.expected);
+  const occurred = isHidden(count.observed) ? `far ${ratio < 1 ? 'fewer' : 'more'}` : per100;
   return `The risks are too ${ratio < 1 ? 'high' : 'low'}: for every 100 events predicted, ${occurred} occurred.`;
 }
 

@@ -1,5 +1,6 @@
 import type { Cohort, Field } from '../core/cohort.ts';
-import { correlation, mean, quantile, sum, take, where } from '../core/numbers.ts';
+import { onePerPatient } from '../core/dataset.ts';
+import { correlation, mean, quantile, range, sum, take, where } from '../core/numbers.ts';
 import type { Notice } from '../results/summary.ts';
 import { findConversion, median, widthOf } from './conversion.ts';
 import { isLargeEnough, type UnitChange, unitChangeNotice } from './notice.ts';
@@ -71,9 +72,11 @@ function separateCluster(values: Float64Array): Split | undefined {
   return { inPart, minCorrelation: MIN_CORRELATION_OF_CLUSTER };
 }
 
-function suspectIn(column: Float64Array): Suspect | undefined {
-  const stride = Math.ceil(column.length / MAX_ROWS);
-  const rows = where(column.length, (row) => row % stride === 0 && column[row] > 0);
+function suspectIn(column: Float64Array, patients: Int32Array): Suspect | undefined {
+  const rows = patients.filter((row) => column[row] > 0);
+  // A quantity with both signs crowds at 0, where a logarithm makes clusters of nothing.
+  const negatives = patients.filter((row) => column[row] < 0).length;
+  if (rows.length === 0 || isLargeEnough(negatives, patients.length)) return undefined;
   const values = take(column, rows);
   for (const split of [differingRun(values), separateCluster(values)]) {
     if (!split) continue;
@@ -100,10 +103,16 @@ function asNumbers(field: Field, column: Float64Array): Float64Array[] {
  * troponins, differs in its outcome or in other columns too; a change of unit leaves the patients as they were.
  */
 export function mixedUnits(
-  { fields, columns, outcome }: Pick<Cohort, 'fields' | 'columns' | 'outcome'>,
+  { fields, columns, outcome, groups }: Pick<Cohort, 'fields' | 'columns' | 'outcome' | 'groups'>,
   kept: string[] = [],
 ): Notice[] {
-  const suspects = fields.map(({ kind }, index) => (kind === 'number' ? suspectIn(columns[index]) : undefined));
+  // Each patient's last row, since a new unit reaches the later visits.
+  const lastRows = onePerPatient(range(groups.length).reverse(), groups).sort();
+  const stride = Math.ceil(lastRows.length / MAX_ROWS);
+  const patients = lastRows.filter((_, at) => at % stride === 0);
+  const suspects = fields.map(({ kind }, index) =>
+    kind === 'number' ? suspectIn(columns[index], patients) : undefined,
+  );
   // Several columns often change their units together, so one suspect cannot vouch for another.
   const isReal = (suspect: Suspect): boolean =>
     goesWith(suspect, Float64Array.from(outcome)) ||

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { range } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { profileOf } from '../../shared/drift/profile-cohort.ts';
 import { unitChanges } from '../../shared/drift/unit-changes.ts';
@@ -91,7 +92,7 @@ describe('within one table', () => {
   function mixedIn(columns, isEvent = (row) => row % 7 === 0, kept = []) {
     const fields = columns.map((values, index) => fieldOf(values, `x${index}`));
     const outcome = Uint8Array.from(columns[0], (_, row) => Number(isEvent(row)));
-    return mixedUnits({ fields, columns, outcome }, kept).flatMap((notice) => notice.columns);
+    return mixedUnits({ fields, columns, outcome, groups: range(ROWS) }, kept).flatMap((notice) => notice.columns);
   }
   const partly = (kind, convert, isNew) =>
     draw(kind, ROWS, 1).map((value, row) => (isNew(row) ? convert(value) : value));
@@ -115,6 +116,15 @@ describe('within one table', () => {
   it('passes every plain column, sorted or not', () => {
     const columns = Object.keys(DRAWS).map((kind) => draw(kind, ROWS, 3));
     expect(mixedIn([...columns, ...columns.map((values) => values.toSorted())])).toEqual([]);
+  });
+
+  it('passes a quantity with both signs', () => {
+    const centred = partly(
+      'glucose',
+      (value) => value / 18,
+      (row) => row % 3 === 0,
+    ).map((value, row) => (row % 2 ? value : -value));
+    expect(mixedIn([centred])).toEqual([]);
   });
 
   it('passes a cluster that goes with the outcome, or with another column', () => {
