@@ -12,14 +12,13 @@ import {
   shownFlags,
   shownRate,
 } from './disclosure.ts';
-import { type Measured, measureMetrics } from './metrics.ts';
+import { measureMetrics } from './metrics.ts';
 import { eventCount, hasEnoughOfEach, rowCount, type Scored } from './scored.ts';
 
-export type GroupMetrics = Pick<Metrics, 'auc' | 'observedToExpected' | 'calibrationSlope'> &
-  Partial<Pick<Metrics, 'recall' | 'specificity' | 'precision'>>;
+export type GroupMetrics = Pick<Metrics, 'auc' | 'observedToExpected' | 'calibrationSlope'>;
 
 /** Some of a cohort's patients, as a report may show them. No figure gives back an exact count. */
-export interface Group extends Pick<Flags, 'flagged' | 'recall' | 'specificity' | 'confusion'> {
+export interface Group {
   label: string;
   rows: number;
   /** The events that were seen. */
@@ -29,39 +28,50 @@ export interface Group extends Pick<Flags, 'flagged' | 'recall' | 'specificity' 
   metrics: GroupMetrics | null;
 }
 
-export function measureGroup(scored: Scored, seed: number): Measured | undefined {
-  if (!hasEnoughOfEach(scored)) return undefined;
-  return measureMetrics(scored, resamplePatients(scored.groups, seed, FEW_RESAMPLES));
+/** A group with what the served threshold does to it. */
+export interface FlaggedGroup extends Group, Pick<Flags, 'flagged' | 'recall' | 'specificity' | 'confusion'> {
+  metrics: (GroupMetrics & Partial<Pick<Metrics, 'recall' | 'specificity' | 'precision'>>) | null;
 }
 
-function groupMetrics(scored: Scored, metrics: Metrics, flags: Flags): GroupMetrics {
-  const [rows, events] = [rowCount(scored), eventCount(scored)];
-  const toShownRate = roundedCount(events) / roundedCount(rows) / (events / rows);
-  return {
-    auc: mapEstimate(metrics.auc, rounded),
-    observedToExpected: mapEstimate(metrics.observedToExpected, (ratio) => rounded(ratio * toShownRate)),
-    calibrationSlope: metrics.calibrationSlope && mapEstimate(metrics.calibrationSlope, rounded),
-    recall: shownRate(metrics.recall, flags.recall),
-    specificity: shownRate(metrics.specificity, flags.specificity),
-    precision: shownRate(metrics.precision, flags.precision),
-  };
+export function measureGroup(scored: Scored, seed: number): Metrics | null {
+  if (!hasEnoughOfEach(scored)) return null;
+  return measureMetrics(scored, resamplePatients(scored.groups, seed, FEW_RESAMPLES)).metrics;
 }
 
 /** For at least ten patients. */
-export function shownGroup(label: string, scored: Scored, measured: Measured | undefined): Group {
-  const { outcome, weight, risk, flagged } = scored;
-  const [rows, known] = [rowCount(scored), sum(weight)];
-  const inRows = known > 0 ? weight.map((own) => (own * rows) / known) : weight;
-  const flags = shownFlags(confusion(outcome, flagged, inRows), roundedCount(rows));
+export function shownGroup(label: string, scored: Scored, metrics: Metrics | null): Group {
+  const [rows, events] = [rowCount(scored), eventCount(scored)];
+  const toShownRate = roundedCount(events) / roundedCount(rows) / (events / rows);
   return {
     label,
     rows: roundedCount(rows),
-    events: shownCount(eventCount(scored)),
-    meanRisk: rounded(mean(risk, measured && weight)),
+    events: shownCount(events),
+    meanRisk: rounded(mean(scored.risk, metrics ? scored.weight : undefined)),
+    metrics: metrics && {
+      auc: mapEstimate(metrics.auc, rounded),
+      observedToExpected: mapEstimate(metrics.observedToExpected, (ratio) => rounded(ratio * toShownRate)),
+      calibrationSlope: metrics.calibrationSlope && mapEstimate(metrics.calibrationSlope, rounded),
+    },
+  };
+}
+
+export function flaggedGroup(label: string, scored: Scored, metrics: Metrics | null): FlaggedGroup {
+  const { outcome, weight, flagged } = scored;
+  const group = shownGroup(label, scored, metrics);
+  const toRows = rowCount(scored) / (sum(weight) || 1);
+  const inRows = weight.map((own) => own * toRows);
+  const flags = shownFlags(confusion(outcome, flagged, inRows), group.rows);
+  return {
+    ...group,
     confusion: flags.confusion,
     flagged: flags.flagged,
     recall: flags.recall,
     specificity: flags.specificity,
-    metrics: measured ? groupMetrics(scored, measured.metrics, flags) : null,
+    metrics: group.metrics && {
+      ...group.metrics,
+      recall: shownRate(metrics?.recall, flags.recall),
+      specificity: shownRate(metrics?.specificity, flags.specificity),
+      precision: shownRate(metrics?.precision, flags.precision),
+    },
   };
 }

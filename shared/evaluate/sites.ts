@@ -1,12 +1,11 @@
 import type { Cohort } from '../core/cohort.ts';
 import { logit, mean, sigmoid } from '../core/numbers.ts';
 import { eventRate } from '../core/target.ts';
-import type { Comparisons, Estimate } from '../results/summary.ts';
+import type { Comparisons, Estimate, Metrics } from '../results/summary.ts';
 import { MIN_PATIENTS, mapEstimate, rounded } from './disclosure.ts';
 import { canJudge, onTheirOwn } from './follow-up.ts';
 import { type Group, measureGroup, shownGroup } from './group.ts';
 import { Z_95 } from './intervals.ts';
-import type { Measured } from './metrics.ts';
 import { atNewSite, type Finding } from './new-site.ts';
 import { countPatients, eventCount, patientsWith, rowCount, rowsByPart, type Scored, scoredRows } from './scored.ts';
 
@@ -23,15 +22,15 @@ interface Site {
   scored: Scored;
   /** Whether enough of its patients were followed to the horizon. */
   isFollowed: boolean;
-  measured: Measured | undefined;
+  metrics: Metrics | null;
 }
 
 // An AUC of 1 has no log-odds.
 const AUC_FLOOR = 0.001;
 
-function aucFinding({ measured }: Site): Finding[] {
-  if (!measured) return [];
-  const { value, low, high } = mapEstimate(measured.metrics.auc, (auc) => logit(auc, AUC_FLOOR));
+function aucFinding({ metrics }: Site): Finding[] {
+  if (!metrics) return [];
+  const { value, low, high } = mapEstimate(metrics.auc, (auc) => logit(auc, AUC_FLOOR));
   return high > low ? [{ value, variance: ((high - low) / (2 * Z_95)) ** 2 }] : [];
 }
 
@@ -61,7 +60,7 @@ export function assessSites(
     if (rows.length === 0) return [];
     const own = onTheirOwn(scoredRows(scored, rows), cohort, rows);
     const isFollowed = canJudge(cohort, rows);
-    return [{ name: names[site], scored: own, isFollowed, measured: isFollowed ? measureGroup(own, seed) : undefined }];
+    return [{ name: names[site], scored: own, isFollowed, metrics: isFollowed ? measureGroup(own, seed) : null }];
   });
   const shown = sites.filter((site) => countPatients(site.scored.groups) >= MIN_PATIENTS);
   return {
@@ -69,11 +68,11 @@ export function assessSites(
       name: site.name,
       rows: rowCount(site.scored),
       events: eventCount(site.scored),
-      metrics: site.measured?.metrics ?? null,
+      metrics: site.metrics,
     })),
     figures: {
       count: sites.length,
-      groups: shown.map((site) => shownGroup(site.name, site.scored, site.measured)).sort((a, b) => b.rows - a.rows),
+      groups: shown.map((site) => shownGroup(site.name, site.scored, site.metrics)).sort((a, b) => b.rows - a.rows),
       newSite: {
         auc: predicted(sites.flatMap(aucFinding), sigmoid),
         observedToExpected: predicted(sites.flatMap(ratioFinding), Math.exp),

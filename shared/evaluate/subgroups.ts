@@ -1,6 +1,6 @@
 import type { Cohort } from '../core/cohort.ts';
 import { nameKey } from '../table/words.ts';
-import { type Group, measureGroup, shownGroup } from './group.ts';
+import { type FlaggedGroup, flaggedGroup, measureGroup } from './group.ts';
 import { AGE, partsOf } from './parts.ts';
 import { type Scored, scoredRows } from './scored.ts';
 
@@ -8,7 +8,7 @@ export interface Subgroups {
   column: string;
   /** The column's readable name. */
   label: string;
-  groups: Group[];
+  groups: FlaggedGroup[];
 }
 
 const SEX = /^(patient ?|is ?)?(sex|gender|male|female)( at birth| code)?$/;
@@ -26,7 +26,7 @@ export function assessSubgroups(
     if (!SEX.test(name) && !AGE.test(name) && !named.includes(name)) return [];
     const groups = partsOf(field, allColumns[index], patients).map(({ label, rows }) => {
       const own = scoredRows(scored, rows);
-      return shownGroup(label, own, measureGroup(own, settings.seed));
+      return flaggedGroup(label, own, measureGroup(own, settings.seed));
     });
     return groups.length > 0 ? [{ column: field.name, label: field.label ?? field.name, groups }] : [];
   });

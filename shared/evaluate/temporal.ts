@@ -22,9 +22,9 @@ export function assessLatest(
 ): { summary: Comparisons['temporal']; figures: TemporalFigures | undefined } {
   const from = new Date(day * MS_PER_DAY).toISOString().slice(0, 10);
   const scored = { ...targetOf(cohort, rows), groups: take(cohort.groups, rows), risk, flagged };
-  const measured = canJudge(cohort, rows) ? measureGroup(scored, seed) : undefined;
+  const metrics = canJudge(cohort, rows) ? measureGroup(scored, seed) : null;
   return {
-    summary: { from, rows: rows.length, metrics: measured?.metrics ?? null },
-    figures: rows.length >= MIN_PATIENTS ? shownGroup(from, scored, measured) : undefined,
+    summary: { from, rows: rows.length, metrics },
+    figures: rows.length >= MIN_PATIENTS ? shownGroup(from, scored, metrics) : undefined,
   };
 }

@@ -4,20 +4,24 @@ import { range, sum } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { describePredictors } from '../../shared/evaluate/describe.ts';
 import { boundsOf } from '../../shared/evaluate/disclosure.ts';
-import { binormalCohort, categoryField, cohortOf, evaluationOf, numberField } from '../support/scored.ts';
+import { evaluateScored } from '../../shared/evaluate/evaluation.ts';
+import { heldOutScored } from '../../shared/evaluate/held-out.ts';
+import { targetOf } from '../../shared/outcome/target-of.ts';
+import { binormalCohort, categoryField, cohortOf, numberField } from '../support/scored.ts';
 
 // Half a step of rounding.
 const SLACK = 2.5;
 
 const studies = fc.record({
-  rows: fc.integer({ min: 60, max: 1500 }),
+  rows: fc.integer({ min: 60, max: 900 }),
   rate: fc.constantFrom(0.05, 0.2, 0.6),
   threshold: fc.integer({ min: 21, max: 500 }).map((steps) => steps / 1000),
   isFollowed: fc.boolean(),
+  passes: fc.constantFrom(1, 3),
   seed: fc.nat(),
 });
 
-function figuresOf({ rows, rate, threshold, isFollowed, seed }) {
+function figuresOf({ rows, rate, threshold, isFollowed, passes, seed }) {
   const scored = binormalCohort(rows, rate, seed);
   fc.pre(sum(scored.outcome) >= 5);
   const random = createRandom(seed, 'columns');
@@ -32,7 +36,15 @@ function figuresOf({ rows, rate, threshold, isFollowed, seed }) {
     sites: { names: [...'xyz'], ofRow: range(rows).map((row) => row % 3) },
     followUp: isFollowed ? { time, ending: scored.outcome, horizon: 5 } : undefined,
   };
-  return { ...evaluationOf(scored, extra, threshold).figures, cohort: describePredictors(cohortOf(scored, extra)) };
+  const cohort = cohortOf(scored, extra);
+  const verdicts = Array.from(range(passes), () => ({
+    folds: new Uint8Array(column(() => random.int(3))),
+    risk: scored.risk.map((risk) => risk * (0.9 + 0.1 * random.float())),
+    flagged: scored.flagged,
+  }));
+  const context = { cohort, threshold, settings: { seed, subgroups: ['ward'] } };
+  const { figures } = evaluateScored(heldOutScored(cohort, targetOf(cohort), verdicts), context);
+  return { ...figures, cohort: describePredictors(cohort) };
 }
 
 /** The parts could be the roundings of counts that add up to the total. */
@@ -96,7 +108,7 @@ function expectTiles({ thresholds, confusion, perThousand, rows, eventRate }, th
   expect(Math.abs(perThousand.events - 1000 * eventRate)).toBeLessThanOrEqual(1 + (2000 * SLACK) / rows);
 }
 
-function expectGroups(groups, { rows, events, confusion }, { isFollowed }) {
+function expectGroups(groups, { rows, events }, { isFollowed }) {
   expectToAddUp(
     groups.map((group) => group.rows),
     rows,
@@ -107,12 +119,18 @@ function expectGroups(groups, { rows, events, confusion }, { isFollowed }) {
   );
   for (const group of groups) {
     [group.rows, group.events].forEach(expectControlled);
-    expectFlags(group, group.rows);
-    if (group.metrics?.recall) expect(group.metrics.recall.value).toBe(group.recall);
     if (!group.metrics || isFollowed) continue;
     const implied = group.rows * group.meanRisk * group.metrics.observedToExpected.value;
     expect(Math.abs(implied / group.events - 1)).toBeLessThan(0.01);
   }
+}
+
+function expectFlagsOfGroups(groups, { confusion }, { isFollowed }) {
+  for (const group of groups) {
+    expectFlags(group, group.rows);
+    if (group.metrics?.recall) expect(group.metrics.recall.value).toBe(group.recall);
+  }
+  // Each group's weights are scaled to its own rows, so estimated counts need not add up.
   for (const cell of isFollowed ? [] : Object.keys(confusion)) {
     expectToAddUp(
       groups.map((group) => group.confusion[cell]),
@@ -129,6 +147,7 @@ test('every count and rate in a report agrees with the others, within their roun
     expectThresholds(performance);
     expectTiles(performance, study.threshold);
     for (const { groups } of [...subgroups, sites]) expectGroups(groups, performance, study);
+    for (const { groups } of subgroups) expectFlagsOfGroups(groups, performance, study);
     const { withEvent, withoutEvent } = cohort[1];
     [...withEvent.counts, ...withoutEvent.counts].forEach(expectControlled);
     expectToAddUp(withEvent.counts, events);

@@ -1,6 +1,6 @@
 import { calibrationFault } from '../../evaluate/bounds.ts';
 import { MIN_PATIENTS } from '../../evaluate/disclosure.ts';
-import type { Group } from '../../evaluate/group.ts';
+import type { FlaggedGroup, Group } from '../../evaluate/group.ts';
 import { decimals, finePercent, grouped } from '../../text/figures.ts';
 import type { Figures } from '../figures.ts';
 import { shareText, shownText, wholePercent } from '../format.ts';
@@ -15,44 +15,47 @@ function whyUnjudged({ rows, events }: Group): string {
     : 'too few events to judge';
 }
 
-function groupRow(group: Group, withFlags: boolean): Row {
-  const { label, rows, events, meanRisk, metrics } = group;
-  const counts = [
+const COUNTS = ['Group', 'Rows', 'Events', 'Mean risk'];
+const MEASURES = ['AUC', 'Observed / expected', 'Slope'];
+
+function countCells({ label, rows, events, meanRisk, metrics }: Group): Content[] {
+  const fault = metrics && calibrationFault(metrics);
+  return [
+    html`${label}${fault && html` <mark>risks ${fault}</mark>`}`,
     grouped(rows),
     shownText(events),
     finePercent(meanRisk),
-    ...(withFlags ? [shareText(group.flagged, wholePercent)] : []),
-  ];
-  if (!metrics) return [label, ...counts, whyUnjudged(group)];
-  const fault = calibrationFault(metrics);
-  const rate = (name: 'recall' | 'specificity'): Content =>
-    metrics[name] ? estimateCell(metrics[name], wholePercent) : shareText(group[name], wholePercent);
-  return [
-    html`${label}${fault && html` <mark>risks ${fault}</mark>`}`,
-    ...counts,
-    ...[metrics.auc, metrics.observedToExpected, metrics.calibrationSlope].map((one) => estimateCell(one, decimals(2))),
-    ...(withFlags ? [rate('recall'), rate('specificity')] : []),
   ];
 }
 
-export function groupTable(caption: string, groups: Group[], withFlags = false): Html {
-  const measures = ['AUC', 'Observed / expected', 'Slope'];
-  return table({
-    caption,
-    head: [
-      'Group',
-      'Rows',
-      'Events',
-      'Mean risk',
-      ...(withFlags ? ['Flagged', ...measures, 'Sensitivity', 'Specificity'] : measures),
-    ],
-    rows: groups.map((group) => groupRow(group, withFlags)),
-  });
+function measureCells(group: Group): Content[] {
+  if (!group.metrics) return [whyUnjudged(group)];
+  const { auc, observedToExpected, calibrationSlope } = group.metrics;
+  return [auc, observedToExpected, calibrationSlope].map((estimate) => estimateCell(estimate, decimals(2)));
+}
+
+export function groupTable(caption: string, groups: Group[]): Html {
+  const rows = groups.map((group) => [...countCells(group), ...measureCells(group)]);
+  return table({ caption, head: [...COUNTS, ...MEASURES], rows });
+}
+
+function subgroupRow(group: FlaggedGroup): Row {
+  const { metrics, flagged } = group;
+  const rate = (name: 'recall' | 'specificity'): Content =>
+    metrics?.[name] ? estimateCell(metrics[name], wholePercent) : shareText(group[name], wholePercent);
+  const rates = metrics ? [rate('recall'), rate('specificity')] : [];
+  return [...countCells(group), shareText(flagged, wholePercent), ...measureCells(group), ...rates];
 }
 
 export function subgroupSection(figures: Figures): Section {
   const whose = isNewOnly(figures) ? ', new patients only' : '';
-  const tables = figures.subgroups.map(({ label, groups }) => groupTable(`By ${label}${whose}`, groups, true));
+  const tables = figures.subgroups.map(({ label, groups }) =>
+    table({
+      caption: `By ${label}${whose}`,
+      head: [...COUNTS, 'Flagged', ...MEASURES, 'Sensitivity', 'Specificity'],
+      rows: groups.map(subgroupRow),
+    }),
+  );
   const body =
     tables.length > 0
       ? html`${tables}${note('Flags are at the served threshold. A group needs ten patients with the event and ten without. Within a band of a strong predictor, such as age, the AUC is bound to be lower than overall, and one threshold gives different sensitivities.')}`

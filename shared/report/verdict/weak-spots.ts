@@ -1,6 +1,6 @@
 import { calibrationFault } from '../../evaluate/bounds.ts';
 import { boundsOf } from '../../evaluate/disclosure.ts';
-import type { Group } from '../../evaluate/group.ts';
+import type { FlaggedGroup } from '../../evaluate/group.ts';
 import type { Figures } from '../figures.ts';
 import { shareText, wholePercent } from '../format.ts';
 import { servedRow } from '../sections/thresholds.ts';
@@ -9,7 +9,7 @@ import type { Answer } from './comparisons.ts';
 const MAX_WEAK_SPOTS = 4;
 const NEARLY_ALL = 0.85;
 
-function findingsOf({ metrics, recall, flagged }: Group, figures: Figures): string[] {
+function findingsOf({ metrics, recall, flagged }: FlaggedGroup, figures: Figures): string[] {
   const overall = servedRow(figures);
   const catchesFew = boundsOf(metrics?.recall ?? recall).high < boundsOf(overall.recall).low / 2;
   // A flag that nearly all of a group get tells its patients apart no better than their being in it.
