@@ -2,9 +2,9 @@ import type { Matrix } from '../core/matrix.ts';
 import { logit, sigmoid, sum } from '../core/numbers.ts';
 import { logOddsOf } from '../ensemble/ensemble.ts';
 import { effectOf, featuresOf, prepareRows } from '../prepare/preparation.ts';
-import { decisiveFields, varianceOfGap } from './gaps/average.ts';
+import { type Average, decisiveFields, varianceOfGap } from './gaps/average.ts';
 import { type Averaged, type Averager, createAverager } from './gaps/averager.ts';
-import { squaredErrors, type Uncertainty } from './intervals/uncertainty.ts';
+import { interactingSlope, squaredErrors, type Uncertainty } from './intervals/uncertainty.ts';
 import type { Assessment, Scorer, TrainedModel } from './model.ts';
 import { adjusted, UNCHANGED } from './recalibration.ts';
 
@@ -28,6 +28,17 @@ function averagerOf({ preparation, gaps }: ScoringParts, score: (x: Matrix) => F
       return { ...guessed, logOdds: score(guessed.x), averages: [] };
     },
   };
+}
+
+/** What a row's gaps leave open: by the ensemble, and by interactions that the regression sees and it may not. */
+function varianceOfGaps(uncertainty: Uncertainty, { gaps, variance }: Average, x: Matrix, row: number): number {
+  let total = variance;
+  for (const { blank, belief } of gaps) {
+    if (!uncertainty.interacting.includes(blank.features[0])) continue;
+    const slope = blank.loading * interactingSlope(uncertainty, blank.features[0], x.values, row * x.width);
+    total += slope * slope * belief.positionVariance;
+  }
+  return total;
 }
 
 export function createScorer(parts: ScoringParts): Scorer {
@@ -59,8 +70,9 @@ export function createScorer(parts: ScoringParts): Scorer {
     });
     const [low, high] = [new Float64Array(x.rows), new Float64Array(x.rows)];
     for (let row = 0; row < x.rows; row++) {
-      const centre = averages[row]?.mean ?? logOdds[row];
-      const reach = REACH * Math.sqrt(variances[row] + (averages[row]?.variance ?? 0));
+      const average = averages[row];
+      const centre = average?.mean ?? logOdds[row];
+      const reach = REACH * Math.sqrt(variances[row] + (average ? varianceOfGaps(known, average, x, row) : 0));
       low[row] = Math.min(risk[row], riskAt(centre - reach));
       high[row] = Math.max(risk[row], riskAt(centre + reach));
     }

@@ -49,7 +49,7 @@ export function fitServed(cohort, given = {}) {
   });
   const assembled = assemble(cohort, { prepared, members, isServed: true }, settings);
   const model = { ...assembled, ...servingParts(prepared, assembled) };
-  return { model, scorer: createScorer(model) };
+  return { model, prepared, scorer: createScorer(model) };
 }
 
 export const blanked = (columns, fields) =>

@@ -102,11 +102,13 @@ export function fitUncertainty(data: Dataset, columns: Column[], risks: Float64A
   };
   for (let round = 0; round < ROUNDS; round++) penalties = nextPenalties(terms, penalties, refit());
   const fit = refit();
+  const products = terms.filter(({ kind }) => kind === 'product');
   return {
     terms: terms.map(({ sort: _, ...term }) => term),
     intercept: solution[0] + offset,
     interceptVariance: 1 / sum(curvatures),
     coefficients: fit.coefficients,
     root: sparseRoot(information, fit),
+    interacting: [...new Set(products.flatMap(({ feature, partner }) => [feature, partner]))],
   };
 }

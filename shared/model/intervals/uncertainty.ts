@@ -20,6 +20,8 @@ export interface Uncertainty {
   interceptVariance: number;
   coefficients: Float64Array;
   root: Root;
+  /** The features that are in a product. */
+  interacting: number[];
 }
 
 /** A sparse matrix, row after row. Its product with a patient's terms has their variance as its squared length. */
@@ -61,4 +63,16 @@ export function squaredErrors(uncertainty: Uncertainty, x: Matrix, logOdds: Floa
     errors[row] = interceptVariance + varianceAt(root, point) + disagreement * disagreement;
   }
   return errors;
+}
+
+/** How steeply the regression's products rise with one feature of a row. */
+export function interactingSlope({ terms, coefficients }: Uncertainty, feature: number, values: Float32Array, start: number): number {
+  let slope = 0;
+  for (let place = 0; place < terms.length; place++) {
+    const term = terms[place];
+    if (term.kind !== 'product') continue;
+    if (term.feature === feature) slope += coefficients[place] * (values[start + term.partner] - term.partnerKnot);
+    if (term.partner === feature) slope += coefficients[place] * (values[start + term.feature] - term.knot);
+  }
+  return slope;
 }
