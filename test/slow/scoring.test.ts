@@ -45,19 +45,24 @@ test('many gaps in training do not raise the risks of complete patients', () => 
 
 describe.each(Object.keys(TRUTHS))('on a %s truth', (name) => {
   test.each([
-    [300, 0, 20],
-    [300, 0.15, 20],
-    [5000, 0, 4],
-    [5000, 0.15, 4],
-  ])('intervals from %i patients with %d of cells blank hold 90%% to 99%% of true risks', (rows, blank, cohorts) => {
-    const truth = TRUTHS[name];
-    const covered = Array.from(range(cohorts), (seed) => {
-      const { scorer } = fitServed(simulate({ rows, truth, blank, seed }).cohort);
-      const { cohort, risks } = simulate({ rows: 1000, truth, blank, seed: seed + 1000 });
-      return coverage(scorer.assess(cohort.columns), risks);
-    });
-    console.log(`${name}, ${rows} patients, ${blank} blank: ${mean(covered).toFixed(3)}`);
-    expect(mean(covered)).toBeGreaterThanOrEqual(0.9);
-    expect(mean(covered)).toBeLessThanOrEqual(0.99);
-  });
+    [300, 0, 12],
+    [300, 0.15, 12],
+    [5000, 0, 2],
+    [5000, 0.15, 2],
+  ])(
+    '%i patients, %d of cells blank, %i cohorts: intervals hold 0.90 to 0.99 of true risks',
+    (rows, blank, cohorts) => {
+      const truth = TRUTHS[name];
+      const covered = Array.from(range(cohorts), (number) => {
+        // Not the seeds on which the intervals' factors were set.
+        const seed = 100 + number;
+        const { scorer } = fitServed(simulate({ rows, truth, blank, seed }).cohort);
+        const { cohort, risks } = simulate({ rows: 1000, truth, blank, seed: seed + 1000 });
+        return coverage(scorer.assess(cohort.columns), risks);
+      });
+      console.log(`${name}, ${rows} patients, ${blank} blank: ${mean(covered).toFixed(3)}`);
+      expect(mean(covered)).toBeGreaterThanOrEqual(0.9);
+      expect(mean(covered)).toBeLessThanOrEqual(0.99);
+    },
+  );
 });

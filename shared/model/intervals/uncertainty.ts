@@ -49,9 +49,17 @@ function varianceAt({ ends, terms, values }: Root, point: number[]): number {
   return variance;
 }
 
+/**
+ * These factors were set by simulation. On a small cohort the ensemble's tuning adds error that the regression does
+ * not have, and on a large one the ensemble is the smoother of the two. What both miss grows with their distance.
+ */
+const VARIANCE_FACTOR = { floor: 0.5, perError: 4.5 };
+const DISAGREEMENT_FACTOR = 2;
+
 /** For each row, the expected squared error of the ensemble's log-odds: the regression's variance, plus their distance. */
 export function squaredErrors(uncertainty: Uncertainty, x: Matrix, logOdds: Float64Array): Float64Array {
   const { terms, intercept, interceptVariance, coefficients, root } = uncertainty;
+  const varianceFactor = VARIANCE_FACTOR.floor + VARIANCE_FACTOR.perError * Math.sqrt(interceptVariance);
   const errors = new Float64Array(x.rows);
   const point = new Array<number>(terms.length).fill(0);
   for (let row = 0; row < x.rows; row++) {
@@ -60,13 +68,19 @@ export function squaredErrors(uncertainty: Uncertainty, x: Matrix, logOdds: Floa
       point[term] = termAt(terms[term], x.values, row * x.width);
       disagreement += coefficients[term] * point[term];
     }
-    errors[row] = interceptVariance + varianceAt(root, point) + disagreement * disagreement;
+    const variance = interceptVariance + varianceAt(root, point);
+    errors[row] = varianceFactor * variance + DISAGREEMENT_FACTOR * disagreement * disagreement;
   }
   return errors;
 }
 
 /** How steeply the regression's products rise with one feature of a row. */
-export function interactingSlope({ terms, coefficients }: Uncertainty, feature: number, values: Float32Array, start: number): number {
+export function interactingSlope(
+  { terms, coefficients }: Uncertainty,
+  feature: number,
+  values: Float32Array,
+  start: number,
+): number {
   let slope = 0;
   for (let place = 0; place < terms.length; place++) {
     const term = terms[place];
