@@ -2,6 +2,7 @@ import { clamp } from '../core/numbers.ts';
 import type { MemberPlan } from '../ensemble/member.ts';
 import { LEARNERS } from '../learners/registry.ts';
 import type { HeldOutMember } from '../results/held-out.ts';
+import type { SearchSettings } from '../select/selector.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Split } from '../splits/splits.ts';
 
@@ -21,6 +22,7 @@ export function roleOf(name: string, { compact }: Pick<Settings, 'compact'>): Ro
 
 export const MAX_CHALLENGER_ROWS = 2000;
 const TRIAL_FOLDS = 3;
+const ITERATIONS = { full: 50, trial: 8 };
 const MAX_PASSES = 4;
 const ROWS_TO_PASS_OVER = 30_000;
 
@@ -40,4 +42,15 @@ export function passesOf({ kind }: Pick<Split, 'kind'>, rows: number): number {
 export function effortOf(name: string, roster: Roster, split: Pick<Split, 'kind'>, rows: number): Effort {
   if (!isChallenger(name, roster)) return { passes: passesOf(split, rows) };
   return { innerFolds: TRIAL_FOLDS, maxRows: LEARNERS[name].learnsFrom === 'real' ? undefined : MAX_CHALLENGER_ROWS };
+}
+
+/** The selector's settings. Its trial is short too, where only challengers learn from the columns that it selects. */
+export function searchOf(settings: Roster & Pick<Settings, 'compact' | 'search'>): SearchSettings {
+  const isDecisive = membersOf(settings).some(
+    (name) => roleOf(name, settings).columns === 'selected' && !isChallenger(name, settings),
+  );
+  return {
+    ...settings.search,
+    iterations: settings.search.iterations ?? (isDecisive ? ITERATIONS.full : ITERATIONS.trial),
+  };
 }

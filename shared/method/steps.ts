@@ -6,8 +6,12 @@ import { RESAMPLERS } from '../resample/registry.ts';
 import { createFitnessTable, type FitnessTable } from '../select/fitness.ts';
 import { type Search, startSearch } from '../select/search.ts';
 import type { Settings } from '../settings/settings.ts';
+import { searchOf } from './roles.ts';
 
-export type StepSettings = Pick<Settings, 'seed' | 'resampler' | 'selector' | 'search' | 'gridSearch'>;
+export type StepSettings = Pick<
+  Settings,
+  'seed' | 'resampler' | 'selector' | 'search' | 'gridSearch' | 'members' | 'simple' | 'compact'
+>;
 
 /** The steps between preparing a split and assembling its model. */
 export interface Steps {
@@ -18,11 +22,12 @@ export interface Steps {
 }
 
 /** Each step is seeded by the split's place alone, so `train` and `compare` get the same from it, in any order. */
-export function stepsOf({ seed, resampler, selector, search, gridSearch }: StepSettings, place: number): Steps {
+export function stepsOf(settings: StepSettings, place: number): Steps {
+  const { seed, resampler, selector, gridSearch } = settings;
   return {
     resample: (data) => RESAMPLERS[resampler](data, createRandom(seed, 'resample', place)),
     fitnessTable: (data) => createFitnessTable(data, createRandom(seed, 'fitness', place)),
-    startSearch: (data) => startSearch(selector, data, search, createRandom(seed, 'select', place)),
+    startSearch: (data) => startSearch(selector, data, searchOf(settings), createRandom(seed, 'select', place)),
     member: (resampled, name, role) =>
       trainMember(
         resampled,

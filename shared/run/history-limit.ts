@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.ts';
+import { searchOf } from '../method/roles.ts';
 import type { Settings } from '../settings/settings.ts';
 import { memberTasks } from './fold-artifacts.ts';
 
@@ -20,7 +21,7 @@ export function mostHistoryEvents(settings: Settings, splits: number = settings.
   const folds = splits * (2 * ITEM + 3 * TASK);
   const members = memberTasks(settings, splits).length * (ITEM + TASK);
   const once = 2 + 4 * TASK + 3 * MAP;
-  return once + folds + (settings.search.iterations + 2) * round + members;
+  return once + folds + (searchOf(settings).iterations + 2) * round + members;
 }
 
 /** Local runs are held to it too, so that settings which work on a laptop work on AWS. */

@@ -31,7 +31,12 @@ export const settingsSchema = readingSettings.extend({
   search: z
     .strictObject({
       population: z.int().min(2).max(100).default(12).describe('Particles, or individuals.'),
-      iterations: z.int().min(1).max(100).default(50).describe('The most iterations, or generations.'),
+      iterations: z
+        .int()
+        .min(1)
+        .max(100)
+        .optional()
+        .describe('The most iterations, or generations. Default: 50, or 8 where only challengers use the result.'),
       patience: z.int().min(1).default(10).describe('Stop after this many iterations without a better cost.'),
     })
     .prefault({}),

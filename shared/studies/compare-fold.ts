@@ -56,7 +56,8 @@ export function prepareComparedFold({
   const prepared = prepareSplit(cohort, split, settings, place);
   const table = stepsOf(settings, place).fitnessTable(prepared.data);
   const selections = selectors.map((selector) => {
-    const started = stepsOf({ ...settings, selector }, place).startSearch(prepared.data);
+    // As in a compact model, every learner here depends on the selection.
+    const started = stepsOf({ ...settings, selector, compact: true }, place).startSearch(prepared.data);
     return [selector, columnsOf(bestMask(finishSearch(started, (mask) => costOfMask(table, mask))))];
   });
   return { prepared, selections: Object.fromEntries(selections) };
