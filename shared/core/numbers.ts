@@ -20,9 +20,12 @@ export function sum(values: ArrayLike<number>): number {
 
 export function mean(values: ArrayLike<number>, weights?: ArrayLike<number>): number {
   if (!weights) return sum(values) / values.length;
-  let total = 0;
-  for (let index = 0; index < values.length; index++) total += weights[index] * values[index];
-  return total / sum(weights);
+  let [total, mass] = [0, 0];
+  for (let index = 0; index < values.length; index++) {
+    total += weights[index] * values[index];
+    mass += weights[index];
+  }
+  return total / mass;
 }
 
 /** The population standard deviation. */

@@ -103,6 +103,7 @@ export function trainMember(data: Dataset, plan: MemberPlan, foldSeed: number, r
   const { learner, passes = 1 } = plan;
   const target = realTarget(data);
   const folds = innerFoldsOf(data, plan, foldSeed, random);
+  const defaults = { ...learner.defaults, ...learner.forRows?.(target.outcome.length) };
   const grid = plan.gridSearch ? learner.grid : undefined;
   const pathOf = (settings: object, { view, heldOut, seed }: InnerFold): Iterator<PathStep<object>> =>
     learner.path && !grid && view.features.length > 0
@@ -110,7 +111,7 @@ export function trainMember(data: Dataset, plan: MemberPlan, foldSeed: number, r
       : [{ settings, scores: score(fitView(learner, view, settings, createRandom(seed)), heldOut) }].values();
   const { settings, outOfFold } = (grid ?? [{}])
     .map((point) => {
-      const paths = folds.map((fold) => pathOf({ ...learner.defaults, ...point }, fold));
+      const paths = folds.map((fold) => pathOf({ ...defaults, ...point }, fold));
       return settle(together(folds, paths, target.outcome.length, passes), target);
     })
     .reduce((best, trial) => (trial.loss < best.loss ? trial : best));

@@ -18,20 +18,23 @@ export interface Judged extends Trial {
 const TEMPERATURE = 2;
 const PATIENCE = 2;
 // A step that gains less than this is as good as the one before, and a flat path need not be walked to its end.
-const MIN_GAIN = 0.25;
+const MIN_GAIN = { loss: 0.25, share: 0.001 };
+// A large table's losses are smooth along a path, so one step without gain is no accident.
+const ROWS_TO_TRUST_ONE_STEP = 10_000;
 
 /** Walks a path until its loss stops falling. */
 function walk(path: Iterable<Trial>, target: Target): Judged[] {
   const steps: Judged[] = [];
+  const patience = target.outcome.length >= ROWS_TO_TRUST_ONE_STEP ? 1 : PATIENCE;
   let line: Line | undefined;
   let [lowest, stalled] = [Number.POSITIVE_INFINITY, 0];
   for (const trial of path) {
     line = calibrate(target, trial.outOfFold, line);
     const loss = calibratedLoss(target, trial.outOfFold, line);
     steps.push({ ...trial, loss });
-    stalled = loss < lowest - MIN_GAIN ? 0 : stalled + 1;
+    stalled = lowest - loss > Math.max(MIN_GAIN.loss, MIN_GAIN.share * loss) ? 0 : stalled + 1;
     lowest = Math.min(lowest, loss);
-    if (stalled >= PATIENCE) break;
+    if (stalled >= patience || loss > lowest + 2 * TEMPERATURE) break;
   }
   return steps;
 }

@@ -1,3 +1,4 @@
+import { clamp } from '../core/numbers.ts';
 import type { Learner } from './learner.ts';
 import { type BoostSettings, booster } from './trees/boost.ts';
 import { orderedTargetStatistics } from './trees/target-statistics.ts';
@@ -13,6 +14,7 @@ const DEPTH_WISE: BoostSettings = {
   rowShare: 1,
   topShare: 0,
   featureShare: 1,
+  maxBins: 256,
 };
 
 /** Second-order boosting of depth-wise trees (Chen and Guestrin, 2016). */
@@ -39,6 +41,17 @@ export const catboostStyle: Learner<BoostSettings> = {
   defaults: { ...DEPTH_WISE, symmetric: true, maxDepth: 5, ridge: 3, rowShare: 0.8 },
 };
 
+/** On a large table a tree is less often wrong, so it may take a longer step, and fewer trees are needed. */
+function paced({ trees, learningRate }: BoostSettings): Learner<BoostSettings>['forRows'] {
+  return (rows) => {
+    const pace = clamp(Math.sqrt(rows / 8000), 1, 3);
+    return { trees: Math.round(trees / pace ** 1.5), learningRate: learningRate * pace };
+  };
+}
+
+const SHALLOW = { ...DEPTH_WISE, trees: 500, maxDepth: 2, ridge: 10, featureShare: 0.5, maxBins: 64 };
+const DEEP = { ...SHALLOW, trees: 300, learningRate: 0.08, maxDepth: 6, ridge: 40, minHessian: 3 };
+
 /**
  * Slow learning on small trees, which suits the weak, mostly additive signal of clinical tables. Every tree sees every
  * row: sampling them would move a patient's log-odds by a tenth from seed to seed.
@@ -48,7 +61,8 @@ export const shallowBoosting: Learner<BoostSettings> = {
   label: 'Shallow boosting',
   learnsFrom: 'real',
   priorWeight: 1,
-  defaults: { ...DEPTH_WISE, trees: 500, learningRate: 0.1, maxDepth: 2, ridge: 10, featureShare: 0.5 },
+  defaults: SHALLOW,
+  forRows: paced(SHALLOW),
   grid: undefined,
 };
 
@@ -57,5 +71,6 @@ export const deepBoosting: Learner<BoostSettings> = {
   ...shallowBoosting,
   label: 'Deep boosting',
   priorWeight: undefined,
-  defaults: { ...DEPTH_WISE, trees: 300, learningRate: 0.08, maxDepth: 6, ridge: 40, minHessian: 3, featureShare: 0.5 },
+  defaults: DEEP,
+  forRows: paced(DEEP),
 };

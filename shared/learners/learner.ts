@@ -12,6 +12,8 @@ export interface Learner<Settings = object> {
   /** Whether its score moves only in a column's declared direction. If not, it does not see such a column. */
   keepsDirection?: boolean;
   defaults: Settings;
+  /** What changes in them for a table of so many rows. */
+  forRows?(rows: number): Partial<Settings>;
   /** What the `gridSearch` setting tries, each on top of the defaults. */
   grid?: Partial<Settings>[];
   /** Returns plain data, which `score` turns into log-odds. */

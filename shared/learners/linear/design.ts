@@ -1,9 +1,8 @@
 import type { DatasetView } from '../../core/dataset.ts';
 import type { Matrix } from '../../core/matrix.ts';
-import { mean, standardDeviation } from '../../core/numbers.ts';
 import { padded } from '../../kernels/kernels.ts';
 import type { Additive } from '../scoring/additive.ts';
-import { type Bend, bendAt, combine, splineBasis } from './spline-basis.ts';
+import { type Bend, combine, splineBasis, writeBend } from './spline-basis.ts';
 
 export interface DesignSettings {
   /** How much harder a spline's first bend is penalised than a straight line. `null` fits no splines. */
@@ -26,11 +25,32 @@ const MIN_VARIANCE = 0.05;
 
 function readFeature({ data, rows }: DatasetView, feature: number, source: Matrix): Float32Array {
   const values = new Float32Array(rows.length);
+  const { width, values: drawn } = data.x;
+  const [own, ownRows] = [source.values, source.rows];
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];
-    values[index] = (row < source.rows ? source : data.x).values[row * source.width + feature];
+    values[index] = (row < ownRows ? own : drawn)[row * width + feature];
   }
   return values;
+}
+
+/** One pass serves both moments, which matters here: every fold of every split builds a design. */
+function writeCentred(
+  values: Float32Array,
+  weight: Float64Array,
+  out: Float32Array,
+): { centre: number; variance: number } {
+  let mass = 0;
+  let total = 0;
+  let squares = 0;
+  for (let row = 0; row < values.length; row++) {
+    mass += weight[row];
+    total += weight[row] * values[row];
+    squares += weight[row] * values[row] * values[row];
+  }
+  const centre = total / mass;
+  for (let row = 0; row < values.length; row++) out[row] = values[row] - centre;
+  return { centre, variance: squares / mass - centre * centre };
 }
 
 export function designOf(view: DatasetView, { stiffness, standardise }: DesignSettings): Design {
@@ -49,20 +69,17 @@ export function designOf(view: DatasetView, { stiffness, standardise }: DesignSe
   const count = splines.reduce((total, { bends }) => total + bends.length, features.length);
   const columns = new Float32Array((1 + count) * length).fill(1, 0, rows.length);
   const terms: Design['terms'] = [];
+  const nextColumn = (): Float32Array => columns.subarray((1 + terms.length) * length);
   const centres = Array.from(features, (feature, place) => {
     const values = readFeature(view, feature, data.expected ?? data.x);
-    const centre = mean(values, weight);
-    const penalty = standardise ? Math.max(MIN_VARIANCE, standardDeviation(values, weight) ** 2) : 1;
-    terms.push({ place, part: 'line', penalty });
-    const start = terms.length * length;
-    for (let index = 0; index < values.length; index++) columns[start + index] = values[index] - centre;
+    const { centre, variance } = writeCentred(values, weight, nextColumn());
+    terms.push({ place, part: 'line', penalty: standardise ? Math.max(MIN_VARIANCE, variance) : 1 });
     return centre;
   });
   for (const { place, values, knots, bends } of splines) {
     for (const [order, bend] of bends.entries()) {
+      writeBend(bend, knots, values, nextColumn());
       terms.push({ place, part: 'bends', penalty: (stiffness ?? 0) * (order + 1) ** 2 });
-      const start = terms.length * length;
-      for (let index = 0; index < values.length; index++) columns[start + index] = bendAt(bend, knots, values[index]);
     }
   }
 

@@ -12,8 +12,16 @@ export interface Bend {
 const KNOT_QUANTILES = [0.05, 0.275, 0.5, 0.725, 0.95];
 const VALUES_TO_PLACE_KNOTS = 512;
 
-export function bendAt({ intercept, slope, weights }: Bend, knots: number[], value: number): number {
-  return intercept + slope * value + curveAt({ knots, weights }, value);
+/** Writes the bend's height at each value. */
+export function writeBend(
+  { intercept, slope, weights }: Bend,
+  knots: number[],
+  values: Float32Array,
+  out: Float32Array,
+): void {
+  const curve = { feature: 0, knots, weights };
+  for (let row = 0; row < values.length; row++)
+    out[row] = intercept + slope * values[row] + curveAt(curve, values[row]);
 }
 
 /**
@@ -22,7 +30,7 @@ export function bendAt({ intercept, slope, weights }: Bend, knots: number[], val
  */
 export function splineBasis(values: Float32Array): { knots: number[]; bends: Bend[] } {
   const stride = Math.ceil(values.length / VALUES_TO_PLACE_KNOTS);
-  const sample = new Float64Array(Math.floor(values.length / stride)).map((_, index) => values[index * stride]).sort();
+  const sample = new Float32Array(Math.floor(values.length / stride)).map((_, index) => values[index * stride]).sort();
   const knots = [...new Set(KNOT_QUANTILES.map((share) => quantile(sample, share)))];
   const last = knots.length - 1;
   if (knots.length < 3) return { knots, bends: [] };
@@ -41,9 +49,10 @@ export function splineBasis(values: Float32Array): { knots: number[]; bends: Ben
         .with(last, reach - 1),
     });
   }
-  const done: { bend: Bend; heights: Float64Array }[] = [];
+  const done: { bend: Bend; heights: Float32Array }[] = [];
   for (let bend of candidates) {
-    let heights = sample.map((value) => bendAt(bend, knots, value));
+    let heights = new Float32Array(sample.length);
+    writeBend(bend, knots, sample, heights);
     const size = standardDeviation(heights);
     for (const earlier of done) {
       const overlap = mean(heights.map((height, index) => height * earlier.heights[index]));
@@ -51,7 +60,7 @@ export function splineBasis(values: Float32Array): { knots: number[]; bends: Ben
       heights = heights.map((height, index) => height - overlap * earlier.heights[index]);
     }
     const [centre, spread] = [mean(heights), standardDeviation(heights)];
-    if (!(spread > 1e-6 * size)) continue;
+    if (!(spread > 1e-4 * size)) continue;
     done.push({
       bend: combine(bend, 1 / spread, { intercept: 1, slope: 0, weights: none }, -centre / spread),
       heights: heights.map((height) => (height - centre) / spread),

@@ -25,6 +25,7 @@ export interface BoostSettings {
   /** Gradient sampling: this share of rows, with the largest gradients, is always seen, and the others count for more. */
   topShare: number;
   featureShare: number;
+  maxBins: number;
 }
 
 /** A view in the form that trees split on, and the derived features that rebuild that form when scoring. */
@@ -47,7 +48,10 @@ function startBoosting(original: DatasetView, settings: BoostSettings, random: R
   const { view: recoded, derived } = recode(original, random);
   const { rows, features } = recoded;
   // Fewer bins on small tables: scanning them would cost more than filling them.
-  const binned = binView(recoded, Math.min(clamp(rows.length >> 4, 32, 256), Math.floor(MAX_SLOTS / features.length)));
+  const binned = binView(
+    recoded,
+    Math.min(clamp(rows.length >> 4, 32, settings.maxBins), Math.floor(MAX_SLOTS / features.length)),
+  );
   const base = logit(eventRate(binned), 1e-6);
   const weights = Float32Array.from(binned.weight);
   const margins = new Float32Array(rows.length).fill(base);
@@ -85,11 +89,12 @@ export function booster(
     },
     *path(view, settings, random, heldOut: Matrix): Iterator<PathStep<BoostSettings>> {
       const { grow, base } = startBoosting(view, settings, random, recode);
-      let scores = new Float64Array(heldOut.rows).fill(base);
+      let scores: Float64Array = new Float64Array(heldOut.rows).fill(base);
       for (let grown = 0; grown < settings.trees; ) {
         const trees = Math.min(settings.trees, Math.max(FIRST_PATH_STEP, Math.round(grown * PATH_GROWTH)));
         const added = scoreTrees(grow(trees - grown), heldOut);
-        scores = scores.map((score, row) => score + added[row]);
+        for (let row = 0; row < added.length; row++) added[row] += scores[row];
+        scores = added;
         grown = trees;
         yield { settings: { ...settings, trees }, scores };
       }

@@ -35,6 +35,7 @@ export const LIBRARY_XGBOOST: BoostSettings = {
   rowShare: 1,
   topShare: 0,
   featureShare: 1,
+  maxBins: 256,
 };
 
 /** LightGBM asks for 20 rows in a leaf. This booster bounds the Hessian instead, and 1 is 20 rows at a risk of 5%. */
