@@ -3,7 +3,7 @@ import type { Field, NumberField } from '../../../shared/core/cohort.ts';
 import type { Prediction } from '../../../shared/predict/prediction.ts';
 import { createValueReader } from '../../../shared/table/values.ts';
 import { grouped, shortPercent } from '../../../shared/text/figures.ts';
-import type { Bar, BarChart, Curve, LineChart } from '../shown.ts';
+import type { Bar, BarChart, Curve, LineChart } from '../shown-patient.ts';
 import { labelOf, labelWithUnit } from './form.ts';
 import { MAX_BARS } from './patient.ts';
 import { formatBeside, riskFormat } from './risk-text.ts';

@@ -2,7 +2,7 @@ import type { Field } from '../../../shared/core/cohort.ts';
 import { fieldImportance } from '../../../shared/explain/importance.ts';
 import type { Model } from '../../../shared/model/model.ts';
 import { describeRange } from '../../../shared/table/values.ts';
-import type { FormField, PatientForm } from '../shown.ts';
+import type { FormField, PatientForm } from '../shown-patient.ts';
 
 /** So many fields fit on a screen. */
 const MAX_MAIN_FIELDS = 12;

@@ -5,7 +5,7 @@ import type { Prediction } from '../../../shared/predict/prediction.ts';
 import { predicted } from '../../../shared/report/wording.ts';
 import { type Format, signed } from '../../../shared/text/figures.ts';
 import { listed } from '../../../shared/text/messages.ts';
-import type { Bar, BarChart, PatientResult } from '../shown.ts';
+import type { Bar, BarChart, PatientResult } from '../shown-patient.ts';
 import { labelOf } from './form.ts';
 import { formatBeside } from './risk-text.ts';
 

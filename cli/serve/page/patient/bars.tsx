@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { BarChart } from '../../shown.ts';
+import type { BarChart } from '../../shown-patient.ts';
 import { Button } from '../parts/controls.tsx';
 
 export const cssShare = (share: number): string => `${100 * share}%`;

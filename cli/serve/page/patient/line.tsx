@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { LineChart } from '../../shown.ts';
+import type { LineChart } from '../../shown-patient.ts';
 import { cssShare } from './bars.tsx';
 
 /** Only the lines stretch with the chart. Its text is HTML, which keeps its size on any screen. */

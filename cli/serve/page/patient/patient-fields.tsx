@@ -1,29 +1,30 @@
 import type { VNode } from 'preact';
 import { useEffect, useId, useRef } from 'preact/hooks';
 import type { RequestFault } from '../../../../shared/api/responses.ts';
-import type { FormField, PatientForm } from '../../shown.ts';
+import type { FormField, PatientForm } from '../../shown-patient.ts';
 import { Labelled } from '../parts/controls.tsx';
 
 interface ControlProps {
   field: FormField;
   value: string;
-  isFaulty: boolean;
+  /** Why its value was refused. */
+  fault?: string;
   onValue(name: string, text: string): void;
 }
 
 // Controls have no names: a column called "submit" would otherwise hide the form's own method.
-function Control({ field, value, isFaulty, onValue }: ControlProps): VNode {
+function Control({ field, value, fault, onValue }: ControlProps): VNode {
   const { name, label, hint, levels, isSigned } = field;
   const id = useId();
   const attributes = {
     id,
     value,
-    'aria-invalid': isFaulty,
+    'aria-invalid': fault !== undefined,
     'aria-describedby': `${id}-hint`,
     onInput: (event: Event) => onValue(name, (event.currentTarget as HTMLInputElement).value),
   };
   return (
-    <Labelled {...{ id, label, hint }}>
+    <Labelled id={id} label={label} hint={fault ?? hint}>
       {levels ? (
         <select {...attributes}>
           <option value="">Not known</option>
@@ -50,7 +51,7 @@ interface PatientFieldsProps extends Pick<ControlProps, 'onValue'> {
 
 export function PatientFields({ form, values, faults, onValue }: PatientFieldsProps): VNode {
   const box = useRef<HTMLDivElement>(null);
-  const faulty = new Set(faults.map(({ field }) => field));
+  const faultOf = new Map(faults.map(({ field, detail }) => [field, detail]));
 
   useEffect(() => {
     const first = box.current?.querySelector<HTMLElement>('[aria-invalid="true"]');
@@ -65,7 +66,7 @@ export function PatientFields({ form, values, faults, onValue }: PatientFieldsPr
           key={field.name}
           field={field}
           value={values.get(field.name) ?? ''}
-          isFaulty={faulty.has(field.name)}
+          fault={faultOf.get(field.name)}
           onValue={onValue}
         />
       ))}

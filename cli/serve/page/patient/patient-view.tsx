@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { PatientForm, PatientResult } from '../../shown.ts';
+import type { PatientForm, PatientResult } from '../../shown-patient.ts';
 import { useLive } from '../hooks/use-live.ts';
 import { useTask } from '../hooks/use-task.ts';
 import { Button, Form } from '../parts/controls.tsx';

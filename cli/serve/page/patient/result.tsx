@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { FormField, PatientResult } from '../../shown.ts';
+import type { FormField, PatientResult } from '../../shown-patient.ts';
 import { bringIntoSight } from '../parts/attention.ts';
 import { Select } from '../parts/controls.tsx';
 import { Bullets, Notice, Tag } from '../parts/notices.tsx';
