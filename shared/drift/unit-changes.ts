@@ -11,6 +11,8 @@ import { type UnitChange, unitChangeNotice } from '../units/notice.ts';
 import { standIns } from './stand-ins.ts';
 
 const MIN_VALUES = 50;
+/** Evenly spaced rows show as much as all of them. */
+const MAX_VALUES = 10_000;
 /** Without quantiles, only this many values beyond the range show that training had no such patients. */
 const MIN_SHARE_BEYOND_WITHOUT_QUANTILES = 0.1;
 
@@ -29,10 +31,9 @@ function changeIn(
   rows: number,
   column: Float64Array,
 ): UnitChange | undefined {
-  const [low, high] = field.seen;
-  if (!column.some((value) => value < low || value > high)) return undefined;
-  const values = column.filter(Number.isFinite).sort();
-  if (values.length < MIN_VALUES) return undefined;
+  const stride = Math.ceil(column.length / MAX_VALUES);
+  const values = column.filter((value, row) => row % stride === 0 && Number.isFinite(value)).sort();
+  if (values.length < MIN_VALUES || profile.mean === undefined) return undefined;
   const count = rows * (1 - profile.missing);
   const wild = count * (profile.outOfRange ?? 0);
   const trained = { values: standIns(profile, field), count, wild, range: field.seen };

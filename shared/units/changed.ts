@@ -12,6 +12,9 @@ export interface Trained {
   range: [low: number, high: number];
 }
 
+/** Fewer in training are slips of the pen, which stretch its range but are no kind of patient. */
+const MIN_SUCH_PATIENTS = 5;
+const MIN_SUCH_SHARE = 0.005;
 /** A few strays are no evidence of a unit. */
 const MIN_SHARE_BEYOND = 0.05;
 const MIN_BEYOND = 8;
@@ -32,9 +35,9 @@ function mirrored(sorted: Float64Array): Float64Array {
  */
 function outrunsTraining(values: Float64Array, { values: usual, count, wild }: Trained, highest: number): boolean {
   const beyond = values.filter((value) => value > highest).length;
-  if (beyond >= values.length / 2) return true;
-  const leastShare = (beyond - Math.sqrt(beyond)) / values.length;
   const asExtreme = count * (1 - shareBelow(usual, quantile(values, 0.1)));
+  if (beyond >= values.length / 2 || asExtreme < Math.min(MIN_SUCH_PATIENTS, MIN_SUCH_SHARE * count)) return true;
+  const leastShare = (beyond - Math.sqrt(beyond)) / values.length;
   const hasEnough = beyond >= MIN_BEYOND && leastShare >= MIN_SHARE_BEYOND;
   return hasEnough && asExtreme * leastShare >= MIN_EXPECTED_IN_TRAINING + 2 * wild;
 }
@@ -63,6 +66,10 @@ function suspectParts(usual: Float64Array, values: Float64Array): Float64Array[]
 
 /** A unit has changed where one conversion maps training onto the sorted values, and training had no such patients. */
 export function findChangedUnit(trained: Trained, values: Float64Array): UnitChange | undefined {
+  const [lowest, highest] = [MIN_SUCH_SHARE, 1 - MIN_SUCH_SHARE].map((share) => quantile(trained.values, share));
+  // Most columns are settled here, at little cost.
+  if (values.filter((value) => value < lowest || value > highest).length < Math.max(MIN_BEYOND, values.length / 50))
+    return undefined;
   for (const part of suspectParts(trained.values, values)) {
     const conversion = hadNoSuchPatients(trained, part) && findConversion(trained.values, part);
     if (conversion) return { ...conversion, share: part.length / values.length };

@@ -63,6 +63,17 @@ describe('against a model', () => {
     expect(changesIn(modelOf(kind), values)[0].message).toMatch(/about [12]\d% of its values/);
   });
 
+  it('is not misled by a slip of the pen that stretched the training range', () => {
+    const model = modelOf('glucose');
+    model.fields[0].seen[0] = 1;
+    expect(
+      changesIn(
+        model,
+        draw('glucose', 500, 2).map((value) => value / 18),
+      ),
+    ).toHaveLength(1);
+  });
+
   it('needs 50 values', () => {
     const found = (count) =>
       changesIn(
