@@ -1,4 +1,5 @@
 import { createRandom } from '../../shared/core/random.ts';
+import { searchOf } from '../../shared/method/roles.ts';
 import { costOfMask, createFitnessTable } from '../../shared/select/fitness.ts';
 import { bestMask, finishSearch, startSearch } from '../../shared/select/search.ts';
 import { columnsOf, maskOf } from '../../shared/select/selector.ts';
@@ -10,7 +11,10 @@ const INFORMATIVE = [3, 11, 18, 26, 37];
 
 /** A whole search, with the defaults of `train`. */
 export function searched(selector, data, seed, costOf = fitnessOf(data, seed)) {
-  return finishSearch(startSearch(selector, data, parseSettings({}).search, createRandom(seed, 'select')), costOf);
+  return finishSearch(
+    startSearch(selector, data, searchOf(parseSettings({ compact: true })), createRandom(seed, 'select')),
+    costOf,
+  );
 }
 
 export function fitnessOf(data, seed) {
