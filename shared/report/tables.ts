@@ -48,7 +48,7 @@ export function table({ caption, head, rows, prose }: Table): Html {
     asCards && 'cards',
     head.length > MAX_ON_ONE_LINE && 'crowded',
     head.length > MAX_COLUMNS && 'overfull',
-    !prose && rows.length <= MAX_ROWS_KEPT_TOGETHER && 'short',
+    !prose && head.length <= MAX_ON_ONE_LINE && rows.length <= MAX_ROWS_KEPT_TOGETHER && 'short',
   ];
   return html`<div class="table ${looks.filter(Boolean).join(' ')}">
 <table><caption>${caption}</caption>
