@@ -52,7 +52,7 @@ describe('the library', () => {
   it.each([
     ['a missing model file', () => loadModel(join(store, 'absent')), /no such file/],
     ['a name that has no model', () => loadModel({ store, name: 'other' }), /"other"/],
-    ['a version that was never served', () => loadModel({ store, version: 'abc' }), /never served/],
+    ['a version that was never served', () => loadModel({ store, version: 'abc' }), /never been served/],
     ['a missing table', () => train(join(store, 'absent.csv'), { store, threads: 1 }), /no such file/],
   ])('rejects %s as the input at fault', async (_, attempt, message) => {
     const error = await attempt().catch((thrown) => thrown);

@@ -70,8 +70,12 @@ describe('monitor', () => {
     const shifted = changed(recent, ({ age, height }) => ({ age: age + 6, height: height + 6, wing: 'north' }));
     const { findings, shifts } = await watch(unlabelled(shifted));
     expect(codesOf(findings)).toEqual(['input-shift age']);
-    // Half a standard deviation at 0.8 a deviation, and a little less for the mean of many risks.
-    expect(shifts[0]).toMatchObject({ name: 'age', effect: expect.closeTo(0.35, 0.7) });
+    const { predict } = await loadModel({ store });
+    const levelOf = (patients) => logit(mean(predict(patients).map(({ risk }) => risk)));
+    const meanAge = (patients) => mean(patients.map(({ age }) => age));
+    const excess = meanAge(shifted) - meanAge(training);
+    const effect = levelOf(shifted) - levelOf(changed(shifted, ({ age }) => ({ age: age - excess })));
+    expect([shifts[0].name, shifts[0].effect / effect]).toEqual(['age', expect.closeTo(1, 0.5)]);
   });
 
   it.each([
