@@ -2,10 +2,10 @@ import type { Field } from '../core/cohort.ts';
 import { InputError } from '../core/errors.ts';
 import { take, where } from '../core/numbers.ts';
 import type { Notice } from '../results/summary.ts';
+import { grouped } from '../text/figures.ts';
 import { counted, onLines, quoted } from '../text/messages.ts';
 import { findCopies } from './audit/copies.ts';
 import { copyNotices, patientNotices, withCopies } from './audit/groups.ts';
-import { hashIdentifiers } from './audit/hashed-identifiers.ts';
 import { outcomeViews } from './audit/sample.ts';
 import { identifierAmong, juryOf, screenColumns } from './audit/screen.ts';
 import { findFollowUpColumns, unequalFollowUpNotices } from './audit/time.ts';
@@ -15,9 +15,7 @@ import { cellAt, type RawColumn } from './columns/raw-column.ts';
 import { findColumn, keepRows, type RawTable, readRawTable } from './columns/raw-table.ts';
 import { readByField } from './columns/read-by-field.ts';
 import { type Design, ROLE_NAMES, readDesign, resolveRoles, roleOf } from './columns/roles.ts';
-import { readSites } from './columns/sites.ts';
-import { readStrata } from './columns/strata.ts';
-import { type ReadCohort, summariseReading } from './describe.ts';
+import { assembleCohort, factsOf, type ReadCohort, summariseReading } from './describe.ts';
 import type { TableSource } from './file/bytes.ts';
 import { locateFields } from './file/locate.ts';
 import { tableLimits } from './limits.ts';
@@ -36,6 +34,8 @@ interface ModelInputs {
   };
   identifier?: string | null;
 }
+
+const MAX_CAUSES_SHOWN = 5;
 
 /** Reads the fields' columns, and removes from the table the rows that the model would refuse. */
 function takeFields(
@@ -57,10 +57,8 @@ function takeFields(
   const rows = where(isRefused.length, (row) => !isRefused[row]);
   keepRows(table, rows);
   if (reasons.length === 0) return { columns, rows, notices: [] };
-  const message = `The model would refuse ${counted(isRefused.length - rows.length, 'row')} of ${isRefused.length.toLocaleString('en-US')}, and such rows were left out. ${reasons
-    .slice(0, 5)
-    .map(({ text }) => text)
-    .join(' ')}`;
+  const causes = reasons.slice(0, MAX_CAUSES_SHOWN).map(({ text }) => text);
+  const message = `The model would refuse ${counted(isRefused.length - rows.length, 'row')} of ${grouped(isRefused.length)}, and such rows were left out. ${causes.join(' ')}`;
   if (rows.length === 0) throw new InputError(message);
   const notice = { code: 'refused-rows', message, columns: reasons.map(({ name }) => name) };
   return { columns: columns.map((values) => take(values, rows)), rows, notices: [notice] };
@@ -131,23 +129,11 @@ export async function readCohortAs(
   const identifier = findColumn(others, model.identifier ?? '') ?? identifierAmong(excluded, screening);
   const copies = findCopies(columns);
   const groups = withCopies(patients.groups, copies);
-  const cohort = {
-    fields,
-    columns,
-    groups,
-    ...design.cohort,
-    ...readSites(roles.site, table.lines, settings, groups),
-    ...readStrata(table, settings, fields, groups),
-    ...hashIdentifiers(roles.group ?? identifier),
-  };
-  const facts = {
-    ...design.data,
-    group: patients.column?.name ?? null,
-    identifier: identifier?.name ?? null,
-    excluded: excluded.map(({ column, reason }) => ({ name: column.name, reason })),
-  };
+  const group = patients.column;
+  const reading = { table, settings, roles, design, fields, columns, groups, group, identifier, excluded };
+  const cohort = assembleCohort(reading);
   const times = roles.time ? [] : findFollowUpColumns(spare, cohort.outcome, targetColumn.name, settings);
-  return summariseReading(cohort, facts, [
+  return summariseReading(cohort, factsOf(reading), [
     ...table.notices,
     ...design.notices,
     ...horizonNotices(model, settings),

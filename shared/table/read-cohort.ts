@@ -1,4 +1,3 @@
-import type { Cohort } from '../core/cohort.ts';
 import { InputError } from '../core/errors.ts';
 import { range } from '../core/numbers.ts';
 import type { Notice } from '../results/summary.ts';
@@ -8,7 +7,6 @@ import { possibleSiteNotice, sitesAsGroupsNotice } from './audit/codes.ts';
 import { findCopies } from './audit/copies.ts';
 import type { Jury } from './audit/evidence.ts';
 import { copyNotices, groupsByOutcome, patientNotices, withCopies } from './audit/groups.ts';
-import { hashIdentifiers } from './audit/hashed-identifiers.ts';
 import { outcomeViews, type View } from './audit/sample.ts';
 import { holdsSites, identifierAmong, juryOf, screenColumns } from './audit/screen.ts';
 import { findFollowUpColumns } from './audit/time.ts';
@@ -18,9 +16,7 @@ import { checkOutcomeRows } from './columns/long-form.ts';
 import { findOutcomeColumn, takeOutcome } from './columns/outcome.ts';
 import { type RawTable, readRawTable } from './columns/raw-table.ts';
 import { type Design, type Roles, readDesign } from './columns/roles.ts';
-import { readSites } from './columns/sites.ts';
-import { readStrata } from './columns/strata.ts';
-import { type ReadCohort, summariseReading } from './describe.ts';
+import { assembleCohort, factsOf, type ReadCohort, summariseReading } from './describe.ts';
 import type { TableSource } from './file/bytes.ts';
 import { type Limits, tableLimits } from './limits.ts';
 import { type ReadingSettings, settingsOfColumn } from './settings.ts';
@@ -90,23 +86,11 @@ export function cohortOf(table: RawTable, settings: ReadingSettings): ReadCohort
   const fields = predictors.map((predictor) => predictor.field);
   const columns = predictors.map((predictor) => predictor.values);
   const identifier = identifierAmong(excluded, screening);
-  const cohort: Cohort = {
-    fields,
-    columns,
-    groups,
-    ...design.cohort,
-    ...readSites(roles.site, table.lines, settings, groups),
-    ...readStrata(table, settings, fields, groups),
-    ...hashIdentifiers(patients.column ?? identifier),
-  };
-  const facts = {
-    ...design.data,
-    group: (named ?? patients.column)?.name ?? null,
-    identifier: identifier?.name ?? null,
-    excluded: excluded.map(({ column, reason }) => ({ name: column.name, reason })),
-  };
+  const group = named ?? patients.column;
+  const reading = { table, settings, roles, design, fields, columns, groups, group, identifier, excluded };
+  const cohort = assembleCohort(reading);
   const kept = [...choices.kept].map((column) => column.name);
-  return summariseReading(cohort, facts, [
+  return summariseReading(cohort, factsOf(reading), [
     ...table.notices,
     ...design.notices,
     ...notices,

@@ -102,6 +102,8 @@ describe('the event', () => {
     ['Non-survivor', 'Survivor'],
     ['did not survive', 'survived'],
     ['1:DECEASED', '0:LIVING'],
+    ['Died in hospital', 'Discharged alive'],
+    ['+', '-'],
     ['Case', 'Control'],
     ['poor', 'good'],
     ['recurrence-events', 'no-recurrence-events'],
@@ -117,6 +119,8 @@ describe('the event', () => {
   it.each([
     ['Home', 'Transferred'],
     ['good', 'excellent'],
+    ['stroke mimic', 'confirmed'],
+    ['none', 'non-fatal stroke'],
     ['relapse', 'death'],
   ])('is only assumed between %s and %s, until it is chosen', async (common, rare) => {
     const result = await read(tableOf(common, rare));

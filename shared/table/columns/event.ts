@@ -1,3 +1,4 @@
+import { sum } from '../../core/numbers.ts';
 import type { Notice } from '../../results/summary.ts';
 import { counted, quoted } from '../../text/messages.ts';
 import { OpenQuestion } from '../questions.ts';
@@ -35,7 +36,7 @@ const LEANINGS: [leaning: number, words: string][] = [
   [1, 'positive pos present presence + poor bad unfavourable unfavorable ill sick diseased ja oui sí 是'],
   [-1, 'negative neg absent absence - good favourable favorable well nein non no 否'],
   [-2, 'alive living lived survived survivor survival lebend vivant vivo 存活'],
-  [-2, 'censored censor control healthy normal benign'],
+  [-2, 'censored censor control healthy normal benign none'],
 ];
 const LEANING_OF_WORD = new Map(
   LEANINGS.flatMap(([leaning, words]) => words.split(' ').map((word) => [word, leaning])),
@@ -62,10 +63,12 @@ function listValues(levels: Level[]): string {
 }
 
 function leaningOf(key: string): number {
-  const words = nameWords(key);
-  const leanings = [key, ...words.split(' ')].map((word) => LEANING_OF_WORD.get(word) ?? 0);
-  const strongest = leanings.reduce((best, leaning) => (Math.abs(leaning) >= Math.abs(best) ? leaning : best));
-  return NEGATION.test(words) ? -strongest : strongest;
+  const phrase = nameWords(key);
+  const words = phrase.replace(NEGATION, '').match(/\p{L}+/gu) ?? [key];
+  const leaning = sum(words.map((word) => LEANING_OF_WORD.get(word) ?? 0));
+  // A phrase such as "stroke mimic" may mean anything, so it counts only against its opposite.
+  const strength = words.length > 1 ? Math.sign(leaning) : leaning;
+  return NEGATION.test(phrase) ? -strength : strength;
 }
 
 function negates(negative: string, positive: string): boolean {
@@ -77,12 +80,12 @@ function negates(negative: string, positive: string): boolean {
 /** The value that plainly means the event, if one does. */
 function evidentEvent(levels: Level[]): Level | undefined {
   if (isFlag(levels.map(({ key }) => key))) return levels[1];
-  const leads = (level: Level, other: Level): boolean => leaningOf(level.key) - leaningOf(other.key) >= EVIDENT_LEAD;
-  const beatsAll = (beats: typeof leads): Level | undefined =>
-    levels.find((level) => levels.every((other) => other === level || beats(level, other)));
   // Among several endings, death is as often the competing one as the event.
   if (levels.length !== 2) return undefined;
-  return beatsAll(leads) ?? beatsAll((level, other) => negates(other.key, level.key));
+  const [first, second] = levels;
+  const lead = leaningOf(first.key) - leaningOf(second.key);
+  if (Math.abs(lead) >= EVIDENT_LEAD) return lead > 0 ? first : second;
+  return levels.find((level, index) => negates(levels[1 - index].key, level.key));
 }
 
 function whichEvent(name: string, levels: Level[], message: string): Notice {
