@@ -53,7 +53,7 @@ function varianceAt({ ends, terms, values }: Root, point: number[]): number {
  * These factors were set by simulation. On a small cohort the ensemble's tuning adds error that the regression does
  * not have, and on a large one the ensemble is the smoother of the two. What both miss grows with their distance.
  */
-const VARIANCE_FACTOR = { floor: 0.5, perError: 4.5 };
+const VARIANCE_FACTOR = { floor: 0.6, perError: 2 };
 const DISAGREEMENT_FACTOR = 2;
 
 /** For each row, the expected squared error of the ensemble's log-odds: the regression's variance, plus their distance. */
