@@ -1,6 +1,6 @@
 import { logit, mean, standardDeviation } from '../core/numbers.ts';
-import { CALIBRATED } from '../evaluate/bounds.ts';
 import type { Scorer, TrainedModel } from '../model/model.ts';
+import { CALIBRATED } from '../results/bounds.ts';
 import type { Notice } from '../results/summary.ts';
 import { finePercent } from '../text/figures.ts';
 import { percent } from '../text/messages.ts';

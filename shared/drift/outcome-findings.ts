@@ -1,6 +1,6 @@
-import { CALIBRATED, calibrationFault } from '../evaluate/bounds.ts';
 import { isHidden, roundedCount } from '../evaluate/disclosure.ts';
 import type { Model } from '../model/model.ts';
+import { CALIBRATED, calibrationFault } from '../results/bounds.ts';
 import type { Estimate, Metrics, Notice } from '../results/summary.ts';
 import { decimals, withInterval } from '../text/figures.ts';
 import { type EventCount, zOfEvents } from './event-rate.ts';

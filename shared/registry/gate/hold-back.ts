@@ -1,4 +1,4 @@
-import { beatsChance, CALIBRATED, CHANCE_AUC, calibrationFault } from '../../evaluate/bounds.ts';
+import { beatsChance, CALIBRATED, CHANCE_AUC, calibrationFault } from '../../results/bounds.ts';
 import type { Metrics, Notice } from '../../results/summary.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { withInterval } from '../../text/figures.ts';

@@ -1,6 +1,6 @@
-import { calibrationFault } from '../../evaluate/bounds.ts';
 import { MIN_PATIENTS } from '../../evaluate/disclosure.ts';
 import type { FlaggedGroup, Group } from '../../evaluate/group.ts';
+import { calibrationFault } from '../../results/bounds.ts';
 import { decimals, finePercent, grouped } from '../../text/figures.ts';
 import type { Figures } from '../figures.ts';
 import { shareText, shownText, wholePercent } from '../format.ts';

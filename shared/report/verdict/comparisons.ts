@@ -1,6 +1,6 @@
-import { beatsChance, CHANCE_AUC, calibrationFault } from '../../evaluate/bounds.ts';
 import type { GroupMetrics } from '../../evaluate/group.ts';
 import type { SiteFigures } from '../../evaluate/sites.ts';
+import { beatsChance, CHANCE_AUC, calibrationFault } from '../../results/bounds.ts';
 import type { Estimate, Metrics } from '../../results/summary.ts';
 import { decimals, signed, span, withInterval } from '../../text/figures.ts';
 import { counted } from '../../text/messages.ts';

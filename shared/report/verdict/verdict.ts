@@ -1,5 +1,5 @@
-import { beatsChance, calibrationFault, isCalibrated } from '../../evaluate/bounds.ts';
 import type { ShownMetrics } from '../../evaluate/metrics.ts';
+import { beatsChance, calibrationFault, isCalibrated } from '../../results/bounds.ts';
 import { decimals, type Format, signed, span, withInterval } from '../../text/figures.ts';
 import { counted, typed } from '../../text/messages.ts';
 import type { Figures, RecalibrationFigures, TrainingFigures, ValidationFigures } from '../figures.ts';

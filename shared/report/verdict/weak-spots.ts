@@ -1,6 +1,6 @@
-import { calibrationFault } from '../../evaluate/bounds.ts';
 import { boundsOf } from '../../evaluate/disclosure.ts';
 import type { FlaggedGroup } from '../../evaluate/group.ts';
+import { calibrationFault } from '../../results/bounds.ts';
 import type { Figures } from '../figures.ts';
 import { shareText, wholePercent } from '../format.ts';
 import { servedRow } from '../sections/thresholds.ts';

@@ -1,4 +1,4 @@
-import type { Metrics } from '../results/summary.ts';
+import type { Metrics } from './summary.ts';
 
 export const CHANCE_AUC = 0.5;
 
