@@ -8,9 +8,9 @@ export interface Split {
 export const DECISIVE_G = 25;
 
 export function splitBy(outcome: Uint8Array, isInside: (row: number) => boolean): Split {
-  const split: Split = { inside: [0, 0], outside: [0, 0] };
-  for (let row = 0; row < outcome.length; row++) (isInside(row) ? split.inside : split.outside)[outcome[row]]++;
-  return split;
+  const counts = new Int32Array(4);
+  for (let row = 0; row < outcome.length; row++) counts[(isInside(row) ? 2 : 0) + outcome[row]]++;
+  return { inside: [counts[2], counts[3]], outside: [counts[0], counts[1]] };
 }
 
 /** The share of the rows with this outcome that are inside. */

@@ -1,6 +1,6 @@
 import type { Field } from '../../core/cohort.ts';
 import { auc } from '../../core/metrics.ts';
-import { sum, take } from '../../core/numbers.ts';
+import { range, sum, take } from '../../core/numbers.ts';
 import type { Notice } from '../../results/summary.ts';
 import { percent, quoted, typed } from '../../text/messages.ts';
 import { isEarlierName, nameWords } from '../columns/names.ts';
@@ -16,6 +16,7 @@ const ORDINARY_AUC = 0.85;
 /** For a column whose name already points to the outcome. */
 const SUSPECT_AUC_WITH_NAME = 0.72;
 const AUC_SAMPLE = 5000;
+const USUAL_SAMPLE = 1000;
 const MIN_ROWS = 10;
 
 const DURATION = /(?:^| )(?:days|months|duration|los|length of stay)(?: |$)|time(?: |$)/;
@@ -63,7 +64,9 @@ function containsAll(split: Split, rarer: number): boolean {
 
 /** Each level against the rest; for numbers, a value that many share, such as 0 or the end of the study. */
 function valueSplits(field: Field, values: Float64Array, outcome: Uint8Array): Split[] {
-  const head = values.filter((value, row) => row % Math.ceil(values.length / 1000) === 0 && !Number.isNaN(value));
+  const step = Math.ceil(values.length / USUAL_SAMPLE);
+  const spaced = range(Math.ceil(values.length / step)).map((place) => place * step);
+  const head = take(values, spaced).filter((value) => !Number.isNaN(value));
   const { counts, firsts } = tally(head);
   const usual = [...firsts].filter((_, id) => counts[id] >= 0.25 * head.length).map((first) => head[first]);
   const indexOf = field.kind === 'category' ? (value: number) => value : (value: number) => usual.indexOf(value);
