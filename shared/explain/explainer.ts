@@ -6,7 +6,7 @@ import type { Scorer, TrainedModel } from '../model/model.ts';
 import { adjusted, UNCHANGED } from '../model/recalibration.ts';
 import { countCoalitions, credit, planCoalitions, type Series, seriesOf } from './coalitions.ts';
 import type { Pair } from './games/game.ts';
-import { gameOf, stepsOf } from './games/games.ts';
+import { costOf, gameOf } from './games/games.ts';
 
 export interface Explanation {
   /** The mean risk of the model's reference rows. */
@@ -92,7 +92,7 @@ export function createExplainer(
     return { baseline, contributions, approximate: kind === 'chain' };
   }
 
-  const ofMembers = sum(ensemble.members.map(({ fitted }) => stepsOf(fitted, mostCoalitions)));
+  const ofMembers = sum(ensemble.members.map(({ fitted }) => costOf(fitted, mostCoalitions)));
   return {
     explainInSteps,
     cost: seriesCount * (STEPS_TO_BLEND * mostCoalitions + ofMembers),

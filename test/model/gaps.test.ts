@@ -5,7 +5,7 @@ import { withoutFewApart } from '../../shared/model/fit-crowd.ts';
 import { recalibrated } from '../../shared/model/recalibration.ts';
 import { createScorer } from '../../shared/model/scorer.ts';
 import { prepare } from '../../shared/prepare/prepare.ts';
-import { largestGap } from '../support/tables.ts';
+import { cohortOf, largestGap } from '../support/tables.ts';
 import { blanked, fitServed, simulate, TRUTHS } from './simulation.ts';
 
 const LIGHT = { members: ['splines', 'shallow-boosting'] };
@@ -101,4 +101,38 @@ test('a patient whom a flag or a level sets apart counts in no stored covariance
   };
   expect(leftOut(range(400))).toEqual([20]);
   expect(leftOut(range(400).map((row) => row >> 1))).toEqual([...range(12), 20]);
+});
+
+test('a declared direction holds in the default ensemble, in patients with any gaps', () => {
+  const { cohort } = simulate({ rows: 800, truth: TRUTHS.curved, shared: 0.5, blank: 0.25 });
+  cohort.fields[1].direction = 'rising';
+  cohort.fields[5].direction = 'falling';
+  const { scorer } = fitServed(cohort);
+  const columns = rowsAt(cohort.columns, range(200));
+  const risksAt = (field, value) => scorer.risks(columns.with(field, Array(200).fill(value)));
+  const isBelow = (lower, higher) => lower.every((risk, row) => risk <= higher[row]);
+  const curve = Array.from(range(30), (step) => risksAt(1, step / 3 - 5));
+  expect(curve.slice(1).every((risks, step) => isBelow(curve[step], risks))).toBe(true);
+  expect(isBelow(risksAt(5, 1), risksAt(5, 0))).toBe(true);
+});
+
+test('odd columns give finite risks and intervals, even where the model has learned nothing', () => {
+  const random = createRandom(1);
+  const each = (value) => Array.from(range(120), value);
+  const levels = Array.from(range(60), String);
+  const columns = {
+    scarce: each((row) => (row < 4 ? row : Number.NaN)),
+    nearlyConstant: each((row) => +(row === 0)),
+    allRare: { levels, values: each((row) => (row % 9 ? row % 60 : Number.NaN)) },
+    number: each(random.normal),
+  };
+  const cohort = cohortOf(
+    columns,
+    each((row) => +(row % 4 === 0)),
+  );
+  const { scorer } = fitServed(cohort, LIGHT);
+  for (const fields of [[], [1, 2], [0, 1, 2, 3]]) {
+    const { risk, low, high } = scorer.assess(blanked(cohort.columns, fields));
+    expect(risk.every((own, row) => low[row] > 0 && low[row] < own && own < high[row] && high[row] < 1)).toBe(true);
+  }
 });

@@ -39,7 +39,7 @@ export function gameOf(fitted: Fitted, pair: Pair): Game {
 }
 
 /** Roughly how many arithmetic steps a member takes for one series of so many coalitions. */
-export function stepsOf(fitted: Fitted, coalitions: number): number {
+export function costOf(fitted: Fitted, coalitions: number): number {
   switch (fitted.kind) {
     case 'additive':
       return 20 * coalitions;

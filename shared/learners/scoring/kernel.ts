@@ -46,7 +46,7 @@ function scoreExpanded(
 ): Float64Array {
   const scores = new Float64Array(x.rows);
   const starts = new Array<number>(features.length).fill(0);
-  const values = new Array<number>(features.length).fill(0.5);
+  const values = new Array<number>(features.length).fill(Number.NaN);
   for (let row = 0; row < x.rows; row++) {
     let count = 0;
     let own = 0;
