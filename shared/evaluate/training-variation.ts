@@ -20,7 +20,9 @@ export function noiseShare({ fields, groups }: Pick<Cohort, 'fields' | 'groups'>
   const [others, events] = classWeights(target);
   const rowsPerPatient = groups.length / countPatients(groups);
   const chanceVariance = (rowsPerPatient * (1 / others + 1 / events)) / 12;
-  const half = 1 + Math.max(0, auc - 0.5) ** 2 / (2 * chanceVariance * columns);
+  // Luck raises z and so would narrow the very intervals that should hold it back; one standard error is taken off.
+  const z = Math.max(0, (auc - 0.5) / Math.sqrt(chanceVariance) - 1);
+  const half = 1 + z ** 2 / (2 * columns);
   return half - Math.sqrt(half ** 2 - 1);
 }
 
