@@ -136,3 +136,13 @@ test('odd columns give finite risks and intervals, even where the model has lear
     expect(risk.every((own, row) => low[row] > 0 && low[row] < own && own < high[row] && high[row] < 1)).toBe(true);
   }
 });
+
+test('a level whose nine patients all had the event has a high risk, and an interval that stays off zero', () => {
+  const { cohort } = simulate({ rows: 1000 });
+  cohort.columns[7] = cohort.columns[7].map((level, row) => (row < 9 ? 3 : level % 3));
+  cohort.outcome.fill(1, 0, 9);
+  const patients = cohort.columns.map((_, field) => (field === 7 ? [3, 0] : [0, 0]));
+  const { risk, low } = fitServed(cohort, LIGHT).scorer.assess(patients);
+  expect(risk[0]).toBeGreaterThan(0.5);
+  expect(low[0]).toBeGreaterThan(risk[1] / 4);
+});

@@ -1,7 +1,7 @@
 import { inverseRoot } from '../../learners/linear/inverse-root.ts';
 import type { Root } from './uncertainty.ts';
 
-/** What the rows say of the coefficients: among the first `dense` terms as a lower triangle, and of each alone. */
+/** What the rows say of the coefficients: among the first `dense` terms below the diagonal, and of each alone. */
 export interface Information {
   dense: number;
   among: Float64Array;
@@ -31,7 +31,7 @@ export function informationOf(
 ): Information {
   const among = new Float64Array(dense * dense);
   for (let term = 0; term < dense; term++) {
-    for (let earlier = 0; earlier <= term; earlier++) {
+    for (let earlier = 0; earlier < term; earlier++) {
       among[term * dense + earlier] = product(columns[term], columns[earlier], curvaturesAmong);
     }
   }
@@ -41,7 +41,7 @@ export function informationOf(
 /** Laplace's approximation. */
 export function posteriorOf({ dense, among, alone }: Information, penalties: Float64Array): Posterior {
   const precision = among.slice();
-  for (let term = 0; term < dense; term++) precision[term * dense + term] += penalties[term];
+  for (let term = 0; term < dense; term++) precision[term * dense + term] = alone[term] + penalties[term];
   const root = inverseRoot(precision, dense);
   const variances = alone.map((information, term) => (term < dense ? 0 : 1 / (information + penalties[term])));
   for (let at = 0; at < root.length; at++) variances[at % dense] += root[at] ** 2;

@@ -5,7 +5,7 @@ import { type Crowd, fewApart } from '../fit-crowd.ts';
 import type { Term } from './uncertainty.ts';
 
 /** Terms of one sort share the spread of their prior. */
-export type Sort = 'number' | 'flag' | 'bend' | 'product';
+export type Sort = 'number' | 'rare' | 'flag' | 'bend' | 'product';
 
 export interface SortedTerm extends Term {
   sort: Sort;
@@ -29,17 +29,25 @@ export function chooseTerms(columns: Column[], crowd: Crowd): SortedTerm[] {
   const meanOf = (feature: number): number => mean(matrixRows(x, range(x.rows), [feature]).values);
   const isSmooth = ({ kind, steps }: Column): boolean =>
     kind === 'number' && (steps?.length ?? Infinity) >= MIN_STEPS_TO_BEND;
-  const lines = columns.flatMap(({ kind, features }) =>
-    features.map((feature, place) => plainTerm('line', kind === 'number' && place === 0 ? 'number' : 'flag', feature)),
+  // A column that sets only a few patients apart has no shape to learn, and is large for those few.
+  const varied = columns.filter(
+    ({ features }) => fewApart(crowd, (row) => x.values[row * x.width + features[0]]).length === 0,
   );
-  const bends = columns
+  const sortOf = (column: Column, place: number): Sort => {
+    if (column.kind !== 'number' || place > 0) return 'flag';
+    return varied.includes(column) ? 'number' : 'rare';
+  };
+  const lines = columns.flatMap((column) =>
+    column.features.map((feature, place) => plainTerm('line', sortOf(column, place), feature)),
+  );
+  const bends = varied
     .filter(isSmooth)
     .slice(0, MAX_BENT_NUMBERS)
     .flatMap(({ features }) => KNOTS.map((knot) => plainTerm('bend', 'bend', features[0], knot)))
     .filter(
       ({ feature, knot }) => fewApart(crowd, (row) => Number(x.values[row * x.width + feature] > knot)).length === 0,
     );
-  const strongest = columns
+  const strongest = varied
     .filter(({ kind, features }) => kind === 'number' || features.length === 1)
     .slice(0, MAX_INTERACTING);
   // Two flags may meet in only a few patients, whom their product would set apart.

@@ -17,6 +17,7 @@ const MIN_ROWS = 10_000;
 /** What a coefficient's spread is thought to be before the cohort has spoken. It counts as one coefficient. */
 const PRIOR_SPREADS: Record<Sort, number> = {
   number: 0.5,
+  rare: 0.1,
   flag: 0.5,
   bend: 0.1,
   product: 0.1,
