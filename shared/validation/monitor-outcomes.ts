@@ -11,6 +11,7 @@ import { createScorer } from '../model/scorer.ts';
 import type { Metrics, Notice } from '../results/summary.ts';
 import { readCohortAs } from '../table/read-cohort.ts';
 import { nameKey } from '../table/words.ts';
+import { counted } from '../text/messages.ts';
 import { measured, scoredOf } from './labelled.ts';
 import { findNewPatients, overlapNotices, readFingerprints } from './new-patients.ts';
 import type { CheckRequest } from './request.ts';
@@ -33,11 +34,15 @@ export interface OutcomeCheck {
 }
 
 /** Whole patients, drawn evenly from the rows. */
-function thinned(rows: Int32Array, { groups }: Cohort, seed: number): Int32Array {
-  if (rows.length <= MAX_ROWS) return rows;
+function thinned(cohort: Cohort, seed: number): Cohort {
+  const { groups } = cohort;
+  if (groups.length <= MAX_ROWS) return cohort;
   const { float } = createRandom(seed, 'monitor');
   const lots = Float64Array.from({ length: groupLimit(groups) }, float);
-  return rows.filter((row) => lots[groups[row]] < MAX_ROWS / rows.length);
+  return cohortRows(
+    cohort,
+    where(groups.length, (row) => lots[groups[row]] < MAX_ROWS / groups.length),
+  );
 }
 
 function measureOutcomes({ model, settings }: CheckRequest, cohort: Cohort, calendar?: Calendar): Outcomes {
@@ -62,11 +67,16 @@ function measureOutcomes({ model, settings }: CheckRequest, cohort: Cohort, cale
 
 async function checkLabelled(request: CheckRequest, calendar?: Calendar): Promise<OutcomeCheck> {
   const { model, source, settings } = request;
-  const { cohort, warnings } = await readCohortAs(source, model, settings);
+  const { cohort: all, warnings } = await readCohortAs(source, model, settings);
+  const cohort = thinned(all, settings.seed);
   const fresh = findNewPatients(await readFingerprints(request), cohort);
   const notices = [...overlapNotices(fresh, 'Their outcomes were left out.'), ...warnings];
+  if (cohort !== all) {
+    const message = `The table is large, so outcomes were judged on a sample of ${counted(cohort.groups.length, 'row')}.`;
+    notices.unshift({ code: 'sampled', message });
+  }
   if (fresh.rows.length === 0) return { findings: [], notices };
-  const outcomes = measureOutcomes(request, cohortRows(cohort, thinned(fresh.rows, cohort, settings.seed)), calendar);
+  const outcomes = measureOutcomes(request, cohortRows(cohort, fresh.rows), calendar);
   return { outcomes, findings: outcomeFindings(model, outcomes.count, outcomes.metrics), notices };
 }
 
