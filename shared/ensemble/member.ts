@@ -16,8 +16,8 @@ export interface MemberPlan {
   columns: number[];
   resampled: boolean;
   gridSearch: boolean;
-  /** Default: five, or three on a large table. */
-  innerFolds?: number;
+  /** A short trial has three inner folds, as a large table has, and the learner's lighter settings. */
+  isTrial?: boolean;
   /** How often the inner folds are drawn. Default: once. */
   passes?: number;
   /** The most rows that one fit learns from. Default: all. */
@@ -28,9 +28,9 @@ export interface TrainedMember extends Trial, Omit<Stacked, 'logOdds'> {
   fitted: Fitted;
 }
 
-const INNER_FOLDS = 5;
+const INNER_FOLDS = { usual: 5, few: 3 };
 // With this many patients, a fit on two thirds is as good a guide as one on four fifths.
-const LARGE_TABLE = { rows: 10_000, folds: 3 };
+const ROWS_FOR_FEW_FOLDS = 10_000;
 
 interface InnerFold {
   view: DatasetView;
@@ -59,7 +59,8 @@ export function fitView(learner: Learner, view: DatasetView, settings: object, r
 
 function innerFoldsOf(data: Dataset, plan: MemberPlan, foldSeed: number, random: Random): InnerFold[] {
   const { outcome } = realTarget(data);
-  const { passes = 1, innerFolds = outcome.length >= LARGE_TABLE.rows ? LARGE_TABLE.folds : INNER_FOLDS } = plan;
+  const { passes = 1, isTrial } = plan;
+  const innerFolds = isTrial || outcome.length >= ROWS_FOR_FEW_FOLDS ? INNER_FOLDS.few : INNER_FOLDS.usual;
   const folding = createRandom(foldSeed);
   const draws = plan.resampled ? [data] : eachDraw(data);
   return [...range(passes)].flatMap((pass) => {
@@ -103,7 +104,11 @@ export function trainMember(data: Dataset, plan: MemberPlan, foldSeed: number, r
   const { learner, passes = 1 } = plan;
   const target = realTarget(data);
   const folds = innerFoldsOf(data, plan, foldSeed, random);
-  const defaults = { ...learner.defaults, ...learner.forRows?.(target.outcome.length) };
+  const defaults = {
+    ...learner.defaults,
+    ...learner.forRows?.(target.outcome.length),
+    ...(plan.isTrial && learner.onTrial),
+  };
   const grid = plan.gridSearch ? learner.grid : undefined;
   const pathOf = (settings: object, { view, heldOut, seed }: InnerFold): Iterator<PathStep<object>> =>
     learner.path && !grid && view.features.length > 0

@@ -23,6 +23,7 @@ export const xgboostStyle: Learner<BoostSettings> = {
   label: 'XGBoost-style boosting',
   learnsFrom: 'oversampled',
   defaults: DEPTH_WISE,
+  onTrial: { trees: 60, learningRate: 0.2, maxBins: 32 },
 };
 
 /** Leaf-wise trees with gradient-based one-side sampling (Ke et al., 2017): the top fifth, and an eighth of the rest. */
@@ -45,7 +46,7 @@ export const catboostStyle: Learner<BoostSettings> = {
 function paced({ trees, learningRate }: BoostSettings): Learner<BoostSettings>['forRows'] {
   return (rows) => {
     const pace = clamp(Math.sqrt(rows / 8000), 1, 3);
-    return { trees: Math.round(trees / pace ** 1.5), learningRate: learningRate * pace };
+    return { trees: Math.round(trees / pace), learningRate: learningRate * pace };
   };
 }
 

@@ -18,6 +18,7 @@ export const forest: Learner<ForestSettings> = {
   learnsFrom: 'oversampled',
   // Leaves of several patients give risks rather than votes. The cap on draws bounds the size of the model.
   defaults: { ...FULL_FOREST, minLeaf: 5, maxDraws: 1000 },
+  onTrial: { trees: 32 },
   grid: gridOf<ForestSettings>({
     trees: [50, 100, 150],
     minLeaf: [1, 2, 3, 4],
@@ -37,5 +38,6 @@ export const decisionTree: Learner<ForestSettings> = {
     triesPerSplit: Number.POSITIVE_INFINITY,
     maxDraws: null,
   },
+  onTrial: undefined,
   grid: undefined,
 };

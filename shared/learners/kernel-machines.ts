@@ -64,6 +64,7 @@ export const svm: Learner<KernelSettings> = {
   label: 'RBF support vector machine',
   learnsFrom: 'oversampled',
   defaults: { loss: 'squared-hinge', cost: 0.3, sharpness: 0.25, centres: 64, maxRows: 20_000 },
+  onTrial: { centres: 24 },
   fit: (view, settings, random) => startFitting(view, settings, random)(settings.cost),
 };
 

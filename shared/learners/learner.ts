@@ -14,6 +14,8 @@ export interface Learner<Settings = object> {
   defaults: Settings;
   /** What changes in them for a table of so many rows. */
   forRows?(rows: number): Partial<Settings>;
+  /** What changes in them for the short trial of a challenger. */
+  onTrial?: Partial<Settings>;
   /** What the `gridSearch` setting tries, each on top of the defaults. */
   grid?: Partial<Settings>[];
   /** Returns plain data, which `score` turns into log-odds. */

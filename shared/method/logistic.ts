@@ -14,7 +14,11 @@ export function plainLogistic(
   rule: ThresholdRule,
   asked: Matrix,
 ): Verdict {
-  const { fitted, outOfFold } = steps.member(data, 'logistic', { columns: [...data.columns.keys()], resampled: false });
+  const { fitted, outOfFold } = steps.member(data, 'logistic', {
+    columns: [...data.columns.keys()],
+    resampled: false,
+    isTrial: true,
+  });
   const risksOf = (logOdds: Float64Array): Float64Array => logOdds.map((value) => sigmoid(value + offset));
   return { risk: risksOf(score(fitted, asked)), threshold: thresholdBy(rule, realTarget(data), risksOf(outOfFold)) };
 }

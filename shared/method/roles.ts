@@ -2,11 +2,12 @@ import { clamp } from '../core/numbers.ts';
 import type { MemberPlan } from '../ensemble/member.ts';
 import { LEARNERS } from '../learners/registry.ts';
 import type { HeldOutMember } from '../results/held-out.ts';
+import { MAX_FITNESS_PATIENTS } from '../select/fitness.ts';
 import type { SearchSettings } from '../select/selector.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Split } from '../splits/splits.ts';
 
-export type Effort = Pick<MemberPlan, 'innerFolds' | 'passes' | 'maxRows'>;
+export type Effort = Pick<MemberPlan, 'isTrial' | 'passes' | 'maxRows'>;
 export type Role = Pick<HeldOutMember, 'rows' | 'columns'>;
 
 /** The members that a run trains. */
@@ -21,8 +22,10 @@ export function roleOf(name: string, { compact }: Pick<Settings, 'compact'>): Ro
 }
 
 export const MAX_CHALLENGER_ROWS = 2000;
-const TRIAL_FOLDS = 3;
-const ITERATIONS = { full: 50, trial: 8 };
+const SEARCHES = {
+  full: { iterations: 50, maxPatients: MAX_FITNESS_PATIENTS },
+  trial: { iterations: 5, maxPatients: 1200 },
+};
 const MAX_PASSES = 4;
 const ROWS_TO_PASS_OVER = 30_000;
 
@@ -41,16 +44,16 @@ export function passesOf({ kind }: Pick<Split, 'kind'>, rows: number): number {
 /** A challenger gets a short trial, and one on resampled rows only a sample of them. */
 export function effortOf(name: string, roster: Roster, split: Pick<Split, 'kind'>, rows: number): Effort {
   if (!isChallenger(name, roster)) return { passes: passesOf(split, rows) };
-  return { innerFolds: TRIAL_FOLDS, maxRows: LEARNERS[name].learnsFrom === 'real' ? undefined : MAX_CHALLENGER_ROWS };
+  return { isTrial: true, maxRows: LEARNERS[name].learnsFrom === 'real' ? undefined : MAX_CHALLENGER_ROWS };
 }
 
 /** The selector's settings. Its trial is short too, where only challengers learn from the columns that it selects. */
-export function searchOf(settings: Roster & Pick<Settings, 'compact' | 'search'>): SearchSettings {
+export function searchOf(
+  settings: Roster & Pick<Settings, 'compact' | 'search'>,
+): SearchSettings & { maxPatients: number } {
   const isDecisive = membersOf(settings).some(
     (name) => roleOf(name, settings).columns === 'selected' && !isChallenger(name, settings),
   );
-  return {
-    ...settings.search,
-    iterations: settings.search.iterations ?? (isDecisive ? ITERATIONS.full : ITERATIONS.trial),
-  };
+  const { iterations, maxPatients } = isDecisive ? SEARCHES.full : SEARCHES.trial;
+  return { ...settings.search, iterations: settings.search.iterations ?? iterations, maxPatients };
 }

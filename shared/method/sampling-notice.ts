@@ -2,11 +2,10 @@ import { EXACT_NEIGHBOUR_ROWS } from '../kernels/distances.ts';
 import { forest } from '../learners/forest.ts';
 import { svm } from '../learners/kernel-machines.ts';
 import type { DataSummary, Notice } from '../results/summary.ts';
-import { MAX_FITNESS_PATIENTS } from '../select/fitness.ts';
 import type { Settings } from '../settings/settings.ts';
 import { grouped } from '../text/figures.ts';
 import { MAX_TRAINING_ROWS } from './fold.ts';
-import { isChallenger, MAX_CHALLENGER_ROWS, membersOf, roleOf } from './roles.ts';
+import { isChallenger, MAX_CHALLENGER_ROWS, membersOf, roleOf, searchOf } from './roles.ts';
 
 /** Says where a large table was sampled or its neighbours approximated. */
 export function samplingNotices({ rows, events }: DataSummary, settings: Settings): Notice[] {
@@ -31,7 +30,8 @@ export function samplingNotices({ rows, events }: DataSummary, settings: Setting
   }
   if (isTrusted('forest'))
     shortcuts.push(`each tree of the forest drew at most ${grouped(Number(forest.defaults.maxDraws))} rows`);
-  if (selector !== 'none') shortcuts.push(`columns were selected on at most ${grouped(MAX_FITNESS_PATIENTS)} patients`);
+  if (selector !== 'none')
+    shortcuts.push(`columns were selected on at most ${grouped(searchOf(settings).maxPatients)} patients`);
   return [
     { code: 'sampled', message: `The table is large, so ${shortcuts.join('; ')}. The figures come from every row.` },
   ];

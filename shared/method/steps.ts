@@ -26,7 +26,8 @@ export function stepsOf(settings: StepSettings, place: number): Steps {
   const { seed, resampler, selector, gridSearch } = settings;
   return {
     resample: (data) => RESAMPLERS[resampler](data, createRandom(seed, 'resample', place)),
-    fitnessTable: (data) => createFitnessTable(data, createRandom(seed, 'fitness', place)),
+    fitnessTable: (data) =>
+      createFitnessTable(data, createRandom(seed, 'fitness', place), searchOf(settings).maxPatients),
     startSearch: (data) => startSearch(selector, data, searchOf(settings), createRandom(seed, 'select', place)),
     member: (resampled, name, role) =>
       trainMember(

@@ -18,7 +18,6 @@ export interface FitnessTable {
 }
 
 // What a table can say of a column is bounded by its rarer class, so most of the commoner one adds only time.
-const MAX_RARER_PATIENTS = 1000;
 const COMMONER_PER_RARER = 4;
 export const MAX_FITNESS_PATIENTS = 3000;
 const TREES = 32;
@@ -30,15 +29,11 @@ export function maskCost(error: number, mask: Mask): number {
   return 0.99 * error + (0.01 * columnsOf(mask).length) / mask.length;
 }
 
-export function createFitnessTable(data: Dataset, random: Random): FitnessTable {
+export function createFitnessTable(data: Dataset, random: Random, maxPatients = MAX_FITNESS_PATIENTS): FitnessTable {
   const patients = onePerPatient(range(data.groups.length), data.groups);
   const [rarer, commoner] = byOutcome(patients, data.outcome).sort((a, b) => a.length - b.length);
-  const few = sampleRows(rarer, MAX_RARER_PATIENTS, random);
-  const many = sampleRows(
-    commoner,
-    clamp(COMMONER_PER_RARER * few.length, 400, MAX_FITNESS_PATIENTS - few.length),
-    random,
-  );
+  const few = sampleRows(rarer, Math.floor(maxPatients / 3), random);
+  const many = sampleRows(commoner, clamp(COMMONER_PER_RARER * few.length, 400, maxPatients - few.length), random);
   const view = { ...viewOf(data, { rows: Int32Array.from([...few, ...many]) }), features: range(data.x.width) };
   return {
     binned: binView(view, BINS),

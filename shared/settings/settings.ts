@@ -36,7 +36,7 @@ export const settingsSchema = readingSettings.extend({
         .min(1)
         .max(100)
         .optional()
-        .describe('The most iterations, or generations. Default: 50, or 8 where only challengers use the result.'),
+        .describe('The most iterations, or generations. Default: 50, or 5 where only challengers use the result.'),
       patience: z.int().min(1).default(10).describe('Stop after this many iterations without a better cost.'),
     })
     .prefault({}),

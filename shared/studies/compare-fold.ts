@@ -54,10 +54,11 @@ export function prepareComparedFold({
   selectors,
 }: FoldTask & { selectors: string[] }): ComparedFold {
   const prepared = prepareSplit(cohort, split, settings, place);
-  const table = stepsOf(settings, place).fitnessTable(prepared.data);
+  // As in a compact model, every learner here depends on the selection.
+  const decisive = { ...settings, compact: true };
+  const table = stepsOf(decisive, place).fitnessTable(prepared.data);
   const selections = selectors.map((selector) => {
-    // As in a compact model, every learner here depends on the selection.
-    const started = stepsOf({ ...settings, selector, compact: true }, place).startSearch(prepared.data);
+    const started = stepsOf({ ...decisive, selector }, place).startSearch(prepared.data);
     return [selector, columnsOf(bestMask(finishSearch(started, (mask) => costOfMask(table, mask))))];
   });
   return { prepared, selections: Object.fromEntries(selections) };

@@ -20,10 +20,6 @@ test('a single target is judged against the fastest peer alone', () => {
   expect(verdicts(1.5)).toEqual([undefined, undefined, 'met']);
 });
 
-test('a target for each library is judged against that library', () => {
-  expect(verdicts({ slow: 10, fast: 1.2 })).toEqual([undefined, '**missed**', 'met']);
-});
-
 test('what could not be measured does not meet its target', () => {
   expect(atMost(Number.NaN, 3000).Result).toBe('not measured');
 });

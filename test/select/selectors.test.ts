@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { fromBytes, toBytes } from '../../shared/core/bytes.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { unweighted } from '../../shared/core/target.ts';
+import { searchOf } from '../../shared/method/roles.ts';
 import { coinTail } from '../../shared/select/boruta.ts';
 import { genetic } from '../../shared/select/genetic.ts';
 import { information } from '../../shared/select/mutual-information.ts';
@@ -26,7 +27,7 @@ describe.each(Object.keys(SELECTORS))('%s', (selector) => {
 
   test('ends the same when it is saved and read back between rounds', () => {
     const fitness = fitnessOf(data, 1);
-    let search = startSearch(selector, data, parseSettings({}).search, createRandom(1, 'select'));
+    let search = startSearch(selector, data, searchOf(parseSettings({ compact: true })), createRandom(1, 'select'));
     while (search.pending.length > 0) search = continueSearch(fromBytes(toBytes(search)), search.pending.map(fitness));
     expect(search.scored).toEqual(searched(selector, data, 1).scored);
   });
