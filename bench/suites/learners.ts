@@ -14,7 +14,7 @@ const MAX_AUC_BELOW = 0.01;
 const LIBRARIES: Record<string, string> = {
   xgboost: 'XGBoost',
   'shallow-boosting': 'XGBoost',
-  'deep-boosting': 'XGBoost',
+  'deep-boosting': 'CatBoost',
   lightgbm: 'LightGBM',
   catboost: 'CatBoost',
   svm: 'scikit-learn, exact SVC',

@@ -5,7 +5,7 @@ import type { Target } from '../core/target.ts';
 // cohort would hand all the weight to whichever was luckiest, or was flattered by the selection of its columns.
 const PRIOR_PRECISION = 40;
 // Selection has seen every inner fold's outcomes, which flatters the members that follow it.
-const EVIDENCE = { real: 1, resampled: 3 };
+const EVIDENCE = { real: 0.5, resampled: 3 };
 const MAX_NEWTON_STEPS = 30;
 const SWEEPS = 300;
 

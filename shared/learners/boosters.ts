@@ -43,15 +43,14 @@ export const catboostStyle: Learner<BoostSettings> = {
 };
 
 /** On a large table a tree is less often wrong, so it may take a longer step, and fewer trees are needed. */
-function paced({ trees, learningRate }: BoostSettings): Learner<BoostSettings>['forRows'] {
-  return (rows) => {
-    const pace = clamp(Math.sqrt(rows / 8000), 1, 3);
-    return { trees: Math.round(trees / pace), learningRate: learningRate * pace };
-  };
+function paced({ trees, learningRate }: BoostSettings, rows: number): Partial<BoostSettings> {
+  const pace = clamp(Math.sqrt(rows / 8000), 1, 3);
+  return { trees: Math.round(trees / pace), learningRate: learningRate * pace };
 }
 
-const SHALLOW = { ...DEPTH_WISE, trees: 500, maxDepth: 2, ridge: 10, featureShare: 0.5, maxBins: 64 };
-const DEEP = { ...SHALLOW, trees: 300, learningRate: 0.08, maxDepth: 6, ridge: 40, minHessian: 3 };
+const ROWS_PER_LEAF = 100;
+const SHALLOW = { ...DEPTH_WISE, trees: 500, maxDepth: 2, ridge: 10, featureShare: 0.8, maxBins: 64 };
+const DEEP = { ...SHALLOW, trees: 400, maxDepth: 6, symmetric: true };
 
 /**
  * Slow learning on small trees, which suits the weak, mostly additive signal of clinical tables. Every tree sees every
@@ -63,15 +62,18 @@ export const shallowBoosting: Learner<BoostSettings> = {
   learnsFrom: 'real',
   priorWeight: 1,
   defaults: SHALLOW,
-  forRows: paced(SHALLOW),
+  forRows: (rows) => paced(SHALLOW, rows),
   grid: undefined,
 };
 
-/** For the interactions that only a large table can show. */
+/** For the interactions that only a large table can show. Symmetric trees fit less noise than free ones of their depth. */
 export const deepBoosting: Learner<BoostSettings> = {
   ...shallowBoosting,
   label: 'Deep boosting',
   priorWeight: undefined,
   defaults: DEEP,
-  forRows: paced(DEEP),
+  forRows: (rows) => ({
+    ...paced(DEEP, rows),
+    maxDepth: clamp(Math.floor(Math.log2(rows / ROWS_PER_LEAF)), 3, DEEP.maxDepth),
+  }),
 };
