@@ -19,6 +19,8 @@ if (existsSync(folder) && !process.argv.includes('--overwrite')) {
 await rm(folder, { recursive: true, force: true });
 await mkdir(folder, { recursive: true });
 
+// The log would otherwise name this account and machine.
+process.env.STROKECAST_USER = 'fixture';
 const table = { name: 'synthetic.csv', content: sampleCsv({ rows: 600, logOddsShift: 1.5 }) };
 const summary = await train(table, { store });
 if (!summary.promoted) throw new Error(`The fixture's model was held back: ${toJson(summary.heldBack)}`);
