@@ -1,6 +1,6 @@
 import middy from '@middy/core';
 import type { Context } from 'aws-lambda';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError, isInputError } from '../shared/core/errors.ts';
 import { leaveRefusal } from '../shared/pipeline/ending.ts';
 import type { Accepted } from '../shared/pipeline/preprocess-stage.ts';

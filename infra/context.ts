@@ -1,6 +1,6 @@
 import { type App, Duration } from 'aws-cdk-lib';
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const LOG_DAYS = Object.values(RetentionDays).filter((days) => typeof days === 'number');
 

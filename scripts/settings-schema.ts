@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { z } from 'zod';
+import * as z from 'zod';
 import { settingsSchema } from '../shared/settings/settings.ts';
 import { toJson } from '../shared/store/store.ts';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import Papa from 'papaparse';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fileSource } from '../../cli/inputs.ts';
 import { type Cohort, cohortRows, ENDING } from '../../shared/core/cohort.ts';
 import { createRandom } from '../../shared/core/random.ts';

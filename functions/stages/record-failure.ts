@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { recordFailure } from '../../shared/pipeline/ending.ts';
 import { runEvent, stageHandler } from '../stage-handler.ts';
 

@@ -1,5 +1,5 @@
 import middy from '@middy/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { keys } from '../../shared/store/keys.ts';
 import { failRun, type RunStatus, readRun } from '../../shared/store/runs.ts';
 import { announce, logger, store } from '../deployment.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ObjectVersion } from '../../shared/store/uploads.ts';
 
 export interface UploadEvent extends ObjectVersion {

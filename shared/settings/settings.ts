@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../core/errors.ts';
 import { LEARNERS } from '../learners/registry.ts';
 import { RESAMPLERS } from '../resample/registry.ts';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A validator for one of an OpenAPI document's schemas. Members that the document does not list are faults too. */
 export function validatorOf(document, schema) {

@@ -13,7 +13,7 @@ import { scratchFolders } from '../support/cli.ts';
 import { correlation, rowsOf } from '../support/tables.ts';
 
 const newFolder = scratchFolders();
-const QUICK = { folds: 2, search: { population: 6, iterations: 3 } };
+const QUICK = { folds: 2, repeats: 1, search: { population: 6, iterations: 3 } };
 const csvOf = (patients) => [Object.keys(patients[0]), ...patients.map(Object.values)].join('\n');
 
 async function trained(content, settings) {

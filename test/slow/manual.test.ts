@@ -14,6 +14,10 @@ describe('a reader can follow', () => {
     expect(await follow('docs/getting-started.md')).toMatch(/now served.*"risk":0\.\d+.*previously served.*To undo/s);
   });
 
+  it('the page on a model after training', async () => {
+    expect(await follow('docs/after-training.md')).toMatch(/AUC.*"local"/s);
+  });
+
   it('the library page', async () => {
     expect(await follow('docs/library.md')).toMatch(/true\n0\.\d+.*age: /s);
   });

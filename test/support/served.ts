@@ -6,8 +6,8 @@ import { createSample, sampleCsv } from '../../shared/sample/sample.ts';
 import { strokecast } from './cli.ts';
 
 export const SMALL_SAMPLE = { rows: 600, logOddsShift: 1.5 };
-export const QUICK_SETTINGS = { folds: 2, search: { population: 4, iterations: 2 } };
-export const ONE_MEMBER = { folds: 2, members: ['splines'], selector: 'none' };
+export const QUICK_SETTINGS = { folds: 2, repeats: 1, search: { population: 4, iterations: 2 } };
+export const ONE_MEMBER = { folds: 2, repeats: 1, members: ['splines'], selector: 'none' };
 
 /** Patients whom a model of the small sample can score, with their identifiers and outcomes as extra members. */
 export const { patients } = createSample(SMALL_SAMPLE);

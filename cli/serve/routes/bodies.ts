@@ -1,5 +1,5 @@
 import type { Context } from 'hono';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_BODY_BYTES } from '../../../shared/api/limits.ts';
 import { readBody } from '../../../shared/api/request.ts';
 import { Problem, respond } from '../../../shared/api/responses.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Context, Hono } from 'hono';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Problem, respondJson, respondReport } from '../../../shared/api/responses.ts';
 import type { ModelJob } from '../jobs/context.ts';
 import { choicesShape, readUpload, respondWithFile, type Table } from './bodies.ts';

@@ -1,5 +1,5 @@
 import type { Hono } from 'hono';
-import { z } from 'zod';
+import * as z from 'zod';
 import { callerHasGone } from '../../../shared/api/request.ts';
 import { faultAt, Problem, respondJson } from '../../../shared/api/responses.ts';
 import { inTurns } from '../../../shared/api/turns.ts';

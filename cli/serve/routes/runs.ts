@@ -1,5 +1,5 @@
 import type { Hono } from 'hono';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Problem, respondJson } from '../../../shared/api/responses.ts';
 import type { Summary } from '../../../shared/results/summary.ts';
 import { keys } from '../../../shared/store/keys.ts';

@@ -1,5 +1,5 @@
 import type { Hono } from 'hono';
-import { z } from 'zod';
+import * as z from 'zod';
 import { respondJson } from '../../../shared/api/responses.ts';
 import { sampleCsv } from '../../../shared/sample/sample.ts';
 import { keys } from '../../../shared/store/keys.ts';

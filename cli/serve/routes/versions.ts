@@ -1,5 +1,5 @@
 import type { Hono } from 'hono';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Problem, respondJson, respondReport } from '../../../shared/api/responses.ts';
 import { InputError } from '../../../shared/core/errors.ts';
 import { describeVersions } from '../../../shared/registry/catalogue.ts';
