@@ -9,7 +9,7 @@ export interface ThresholdRule {
   sensitivity: number;
 }
 
-const EVENTS_TO_TRUST_HALF = 500;
+const EVENTS_TO_TRUST_HALF = 1000;
 
 /** The highest value that at least this share of the weight reaches. */
 function reachedBy(share: number, values: Float64Array, weights: Float64Array): number {

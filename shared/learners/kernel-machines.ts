@@ -2,7 +2,7 @@ import { cellMeans, patientCells } from '../core/cells.ts';
 import { byOutcome, type DatasetView, onePerPatient } from '../core/dataset.ts';
 import { type Matrix, matrixRows } from '../core/matrix.ts';
 import { range, standardDeviation } from '../core/numbers.ts';
-import { type Random, sampleRows } from '../core/random.ts';
+import type { Random } from '../core/random.ts';
 import { thinView } from '../core/thin.ts';
 import type { Learner, PathStep } from './learner.ts';
 import { kernelSums, mapFeatures } from './linear/nystrom.ts';
@@ -24,12 +24,32 @@ export interface KernelSettings {
 const PATIENTS_PER_CENTRE = 300;
 const COSTS = [0.1, 0.3, 1, 3, 10, 30, 100];
 
-/** Averages of similar real patients with the same outcome, so that the model holds no patient's row. */
-function chooseCentres({ data, rows, features }: DatasetView, most: number, random: Random): Matrix {
+/** The features in which no patient has a gap, if there are any. */
+function completeFeatures({ data: { x, expected }, rows, features }: DatasetView): Int32Array {
+  if (!expected) return features;
+  const isMeasured = (at: number): boolean => at >= expected.values.length || x.values[at] === expected.values[at];
+  const complete = features.filter((feature) => rows.every((row) => isMeasured(row * x.width + feature)));
+  return complete.length > 0 ? complete : features;
+}
+
+/**
+ * Averages of similar real patients with the same outcome, so that the model holds no patient's row. One changed
+ * value can redraw every cell, so they are cut without chance, and not along imputed values.
+ */
+function chooseCentres(view: DatasetView, most: number): Matrix {
+  const { data, rows, features } = view;
   const x = data.expected ?? data.x;
   const classes = byOutcome(onePerPatient(rows, data.groups), data.outcome).sort((a, b) => a.length - b.length);
-  const cellsOf = (patients: Int32Array, count: number): Int32Array[] =>
-    patientCells(x, sampleRows(patients, count * PATIENTS_PER_CENTRE, random), features, count);
+  const axes = completeFeatures(view);
+  const cellsOf = (patients: Int32Array, count: number): Int32Array[] => {
+    const stride = Math.ceil(patients.length / (count * PATIENTS_PER_CENTRE));
+    return patientCells(
+      x,
+      patients.filter((_, place) => place % stride === 0),
+      axes,
+      count,
+    );
+  };
   const rarer = cellsOf(classes[0], most >> 1);
   return cellMeans(x, [...rarer, ...cellsOf(classes[1], most - rarer.length)], features);
 }
@@ -39,7 +59,7 @@ function startFitting(whole: DatasetView, settings: KernelSettings, random: Rand
   const view = thinView(whole, settings.maxRows, random);
   const x = matrixRows(view.data.x, view.rows, view.features);
   const gamma = settings.sharpness / (x.width * (standardDeviation(x.values) ** 2 || 1));
-  const centres = chooseCentres(whole, settings.centres, random);
+  const centres = chooseCentres(whole, settings.centres);
   const count = centres.rows;
   const { columns, whitening } = mapFeatures(x, centres, gamma);
   const { loss } = settings;

@@ -10,7 +10,7 @@ import { type PrepareOptions, prepare } from '../prepare/prepare.ts';
 import type { Split } from '../splits/splits.ts';
 import { passesOf } from './roles.ts';
 
-export type FoldSettings = Pick<PrepareOptions, 'impute' | 'useMissingness' | 'seed'>;
+export type FoldSettings = Pick<PrepareOptions, 'impute' | 'useMissingness' | 'seed'> & { repeats?: number };
 
 export interface PreparedFold {
   preparation: Preparation;
@@ -42,7 +42,7 @@ export function prepareSplit(cohort: Cohort, split: Split, settings: FoldSetting
   const [training, target] = [cohortRows(cohort, train), targetRows(whole, places)];
   const { preparation, data } = prepare(training, options, target);
   const redrawn = Array.from(
-    { length: data.expected ? passesOf(split, train.length) - 1 : 0 },
+    { length: data.expected ? passesOf(split, data, settings) - 1 : 0 },
     () => prepare(training, { ...options, seed: random.seed() }, target).data.x,
   );
   return { preparation, data: { ...data, redrawn }, train, offset, options };

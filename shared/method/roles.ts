@@ -1,3 +1,4 @@
+import type { Dataset } from '../core/dataset.ts';
 import { clamp } from '../core/numbers.ts';
 import type { MemberPlan } from '../ensemble/member.ts';
 import { LEARNERS } from '../learners/registry.ts';
@@ -26,9 +27,11 @@ const SEARCHES = {
   full: { iterations: 50, maxPatients: MAX_FITNESS_PATIENTS },
   trial: { iterations: 5, maxPatients: 1200 },
 };
-const MAX_PASSES = 4;
-const ROWS_TO_PASS_OVER = 30_000;
+const MAX_PASSES = { narrow: 8, wide: 4 };
+const WIDE_COLUMNS = 50;
+const ROWS_TO_PASS_OVER = 40_000;
 
+type Shape = Pick<Dataset, 'groups' | 'columns'>;
 type Roster = Pick<Settings, 'members' | 'simple'>;
 
 /** A member that the stack gives no prior share, beside others that have one. It must earn its weight. */
@@ -37,13 +40,24 @@ export function isChallenger(name: string, roster: Roster): boolean {
 }
 
 /** How often a split's gaps and inner folds are drawn. The served model repeats them, so that their luck averages out. */
-export function passesOf({ kind }: Pick<Split, 'kind'>, rows: number): number {
-  return kind === 'served' ? clamp(Math.floor(ROWS_TO_PASS_OVER / rows), 1, MAX_PASSES) : 1;
+export function passesOf(
+  { kind }: Pick<Split, 'kind'>,
+  { groups, columns }: Shape,
+  { repeats }: Pick<Settings, 'repeats'>,
+): number {
+  if (kind !== 'served') return 1;
+  const most = columns.length < WIDE_COLUMNS ? MAX_PASSES.narrow : MAX_PASSES.wide;
+  return repeats ?? clamp(Math.floor(ROWS_TO_PASS_OVER / groups.length), 1, most);
 }
 
 /** A challenger gets a short trial, and one on resampled rows only a sample of them. */
-export function effortOf(name: string, roster: Roster, split: Pick<Split, 'kind'>, rows: number): Effort {
-  if (!isChallenger(name, roster)) return { passes: passesOf(split, rows) };
+export function effortOf(
+  name: string,
+  settings: Roster & Pick<Settings, 'repeats'>,
+  split: Pick<Split, 'kind'>,
+  data: Shape,
+): Effort {
+  if (!isChallenger(name, settings)) return { passes: passesOf(split, data, settings) };
   return { isTrial: true, maxRows: LEARNERS[name].learnsFrom === 'real' ? undefined : MAX_CHALLENGER_ROWS };
 }
 

@@ -17,7 +17,7 @@ export async function trainFoldMember(work: Work, { member }: { member: number }
     ]);
     const role = roleOf(name, settings);
     const columns = role.columns === 'selected' ? selections[fold].columns : [...data.columns.keys()];
-    const effort = effortOf(name, settings, splits[fold], data.groups.length);
+    const effort = effortOf(name, settings, splits[fold], data);
     const plan = { ...effort, columns, resampled: role.rows === 'oversampled' };
     const trained = stepsOf(settings, fold).member(data, name, plan);
 

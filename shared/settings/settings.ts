@@ -23,7 +23,7 @@ export const settingsSchema = readingSettings.extend({
     .min(1)
     .max(5)
     .optional()
-    .describe('Passes over new outer folds. Default: up to 3, on a small table.'),
+    .describe('Passes over new folds, outer and inner. Default: by the size of the table.'),
   impute: z.enum(['model', 'mean']).default('model').describe('Neighbours and forests, or mean and mode.'),
   useMissingness: z.boolean().default(false).describe('Let the absence of a value change the risk.'),
   resampler: nameIn(RESAMPLERS).default('smote').describe('How the classes of the training rows are evened out.'),
