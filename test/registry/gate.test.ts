@@ -72,6 +72,7 @@ describe('the gate lets through', () => {
     ['a suspected proxy that is not used', { warnings: proxy('discharged_to') }, {}],
     ['a suspected proxy that the user keeps', { warnings: proxy('glucose'), settings: { keep: ['Glucose'] } }, {}],
     ['other selected columns and another threshold', { selected: ['glucose', 'gender'], threshold: 0.07 }, {}],
+    ['a rare level that has grown enough to be named', fields(AGE, GLUCOSE, category('gender', 'Female', 'Male', 'Intersex')), fields(AGE, GLUCOSE, { ...category('gender', 'Female', 'Male', 'Other'), unnamed: { level: 2, hashes: [1] } })],
     ['a new rare level', fields(AGE, GLUCOSE, category('gender', 'Female', 'Male', 'Other')), {}],
     ['fewer fields, in another order', fields(GENDER, AGE), {}],
     ['other spellings of the same names and levels', { outcome: { target: 'STROKE', positive: 'Yes' }, ...fields({ ...AGE, name: 'Age' }, category('Gender', 'FEMALE', 'male')) }, {}],

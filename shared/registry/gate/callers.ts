@@ -89,7 +89,8 @@ function fieldBreak(before: Field, now: Field): Break | undefined {
     };
   }
   if (before.kind === 'category') {
-    const gone = before.levels.filter(isRefused);
+    // The name that stands for rare levels is ours, and goes once they have grown enough to be named.
+    const gone = before.levels.filter((level, place) => place !== before.unnamed?.level && isRefused(level));
     if (gone.length === 0) return undefined;
     const levels = [...(now.kind === 'category' ? now.levels : []), ...gone];
     return {

@@ -1,4 +1,5 @@
 import { unitChanges } from '../../drift/unit-changes.ts';
+import { Z_95 } from '../../evaluate/intervals.ts';
 import type { DataSummary, Notice } from '../../results/summary.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { eventRate } from '../../text/figures.ts';
@@ -21,7 +22,6 @@ type Counts = VersionFacts['training'];
 
 const MAX_RATE_RATIO = 2;
 const MIN_SHARE_OF_SERVED_COHORT = 0.5;
-const Z_95 = 1.96;
 
 /** Every reason to hold a model back that lies in its table and its settings. */
 export function clashes(proposal: Proposal, served: KeptVersion | undefined): Notice[] {
