@@ -3,7 +3,7 @@ import { confusion, type Rates, rates } from '../core/metrics.ts';
 import { mean, range, standardDeviation, sum, take } from '../core/numbers.ts';
 import { classWeights, type Target, targetRows } from '../core/target.ts';
 import type { Draws } from './bootstrap.ts';
-import { resampledVariance } from './intervals.ts';
+import { resampledVariance, Z_95 } from './intervals.ts';
 import { aucOf } from './ranking.ts';
 import { countPatients, groupLimit, rowCount, rowsByPart, type Scored, type Training } from './scored.ts';
 
@@ -20,8 +20,9 @@ export function noiseShare({ fields, groups }: Pick<Cohort, 'fields' | 'groups'>
   const [others, events] = classWeights(target);
   const rowsPerPatient = groups.length / countPatients(groups);
   const chanceVariance = (rowsPerPatient * (1 / others + 1 / events)) / 12;
-  // Luck raises z and so would narrow the very intervals that should hold it back; one standard error is taken off.
-  const z = Math.max(0, (auc - 0.5) / Math.sqrt(chanceVariance) - 1);
+  // Luck raises z and so would narrow the very intervals that should hold it back. As much as noise reaches, with its
+  // doubled variance, is taken off.
+  const z = Math.max(0, (auc - 0.5) / Math.sqrt(chanceVariance) - Z_95 * Math.SQRT2);
   const half = 1 + z ** 2 / (2 * columns);
   return half - Math.sqrt(half ** 2 - 1);
 }

@@ -54,7 +54,7 @@ function varianceAt({ ends, terms, values }: Root, point: number[]): number {
  * not have, and on a large one the ensemble is the smoother of the two. What both miss grows with their distance.
  */
 const VARIANCE_FACTOR = { floor: 0.6, perError: 2 };
-const DISAGREEMENT_FACTOR = 2;
+const DISAGREEMENT_FACTOR = 2.4;
 
 /** For each row, the expected squared error of the ensemble's log-odds: the regression's variance, plus their distance. */
 export function squaredErrors(uncertainty: Uncertainty, x: Matrix, logOdds: Float64Array): Float64Array {
