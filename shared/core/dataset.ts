@@ -1,6 +1,6 @@
 import type { Matrix } from './matrix.ts';
 import { range, take, where } from './numbers.ts';
-import { classWeights, type Target, targetRows, unweighted } from './target.ts';
+import { classWeights, type Lessons, someLessons, type Target, targetRows, unweighted } from './target.ts';
 
 /** One original column, as features. */
 export interface Column {
@@ -28,12 +28,13 @@ export interface Dataset extends Target {
   parents: Int32Array;
   /** Whether a resampler has run. A view of the resampled rows then weighs its classes evenly. */
   isEvened?: boolean;
+  /** What the real rows teach a learner that can use their timing, where some were lost before the horizon. */
+  timed?: Lessons;
 }
 
-/** The part of a dataset that one fit may learn from. Its target has one entry for each of `rows`. */
-export interface DatasetView extends Target {
+/** The part of a dataset that one fit may learn from. */
+export interface DatasetView extends Lessons {
   data: Dataset;
-  rows: Int32Array;
   features: Int32Array;
 }
 
@@ -44,12 +45,24 @@ export interface ViewOptions {
   columns?: ArrayLike<number>;
   /** Whether to take synthetic rows too, and even out the classes. */
   resampled?: boolean;
+  /** Whether to take the dataset's timed lessons, if it has any. */
+  timed?: boolean;
+}
+
+function markRows(rows: Int32Array, length: number): Uint8Array {
+  const marks = new Uint8Array(length);
+  for (let index = 0; index < rows.length; index++) marks[rows[index]] = 1;
+  return marks;
+}
+
+function lessonsAmong(lessons: Lessons, isTraining: Uint8Array): Lessons {
+  const places = where(lessons.rows.length, (place) => isTraining[lessons.rows[place]] === 1);
+  return someLessons(lessons, places);
 }
 
 /** The real rows, and each synthetic row whose parents are both among them: any other would carry a held-out patient. */
 function withChildren({ x, parents, groups }: Dataset, rows: Int32Array): Int32Array {
-  const isTraining = new Uint8Array(groups.length);
-  for (let index = 0; index < rows.length; index++) isTraining[rows[index]] = 1;
+  const isTraining = markRows(rows, groups.length);
   return where(x.rows, (row) => {
     const child = 2 * (row - groups.length);
     return (child < 0 ? isTraining[row] : isTraining[parents[child]] & isTraining[parents[child + 1]]) === 1;
@@ -66,10 +79,12 @@ function evenWeights(target: Target): Float64Array {
   return target.weight.map((weight, row) => (target.outcome[row] ? weight * tilt : weight));
 }
 
-/** Rows of weight 0 are in no view. */
+/** Rows of weight 0 are in no view but a timed one. */
 export function viewOf(data: Dataset, options: ViewOptions = {}): DatasetView {
   const { rows: given = range(data.groups.length), columns = range(data.columns.length), resampled = false } = options;
   const features = Int32Array.from(Array.from(columns).flatMap((column) => data.columns[column].features));
+  if (options.timed && data.timed)
+    return { data, features, ...lessonsAmong(data.timed, markRows(given, data.groups.length)) };
   const real = take(
     given,
     where(given.length, (index) => data.weight[given[index]] > 0),
@@ -82,7 +97,7 @@ export function viewOf(data: Dataset, options: ViewOptions = {}): DatasetView {
 
 /** Some of a view's rows, by their places in it. */
 export function narrowView(view: DatasetView, places: Int32Array): DatasetView {
-  return { ...view, rows: take(view.rows, places), ...targetRows(view, places) };
+  return { ...view, ...someLessons(view, places) };
 }
 
 /** The target of the real rows. */
@@ -116,6 +131,12 @@ export function onePerPatient(rows: Int32Array, groups: Int32Array): Int32Array 
     kept[count++] = row;
   }
   return kept.slice(0, count);
+}
+
+/** One real row for each patient whose outcome is known. */
+export function knownPatients({ weight, groups }: Dataset): Int32Array {
+  const known = where(groups.length, (row) => weight[row] > 0);
+  return onePerPatient(known, groups);
 }
 
 /** The non-events and the events among `rows`. */

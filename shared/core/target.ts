@@ -8,6 +8,18 @@ export interface Target {
   weight: Float64Array;
 }
 
+/** What a fit learns from. A row may teach twice, of different times. */
+export interface Lessons extends Target {
+  rows: Int32Array;
+  /** What to add to a row's log-odds, where its outcome is that of a time before the horizon. Default: nothing. */
+  shifts?: Float32Array;
+}
+
+export function someLessons(lessons: Lessons, places: Int32Array): Lessons {
+  const { rows, shifts } = lessons;
+  return { ...targetRows(lessons, places), rows: take(rows, places), shifts: shifts && take(shifts, places) };
+}
+
 /** Every row once. */
 export function unweighted(outcome: Uint8Array): Target {
   return { outcome, weight: new Float64Array(outcome.length).fill(1) };

@@ -47,7 +47,12 @@ export function memberView(
   rows?: Int32Array,
 ): DatasetView {
   const columns = plan.columns.filter((column) => plan.learner.keepsDirection || !data.columns[column].direction);
-  const view = viewOf(data, { rows, columns, resampled: plan.resampled });
+  const view = viewOf(data, {
+    rows,
+    columns,
+    resampled: plan.resampled,
+    timed: plan.learner.usesTiming && !plan.resampled,
+  });
   return thinView(view, plan.maxRows ?? Number.POSITIVE_INFINITY, random);
 }
 

@@ -61,6 +61,7 @@ export const shallowBoosting: Learner<BoostSettings> = {
   label: 'Shallow boosting',
   learnsFrom: 'real',
   priorWeight: 1,
+  usesTiming: true,
   defaults: SHALLOW,
   forRows: (rows) => paced(SHALLOW, rows),
   grid: undefined,

@@ -69,7 +69,7 @@ function startFitting(whole: DatasetView, settings: KernelSettings, random: Rand
   let solution: Float64Array | undefined;
   return (cost) => {
     const penalties = new Float64Array(count + 1).fill(1 / cost, 0, count);
-    solution = solveLinear({ loss, columns, signs, penalties }, solution);
+    solution = solveLinear({ loss, columns, signs, penalties, shifts: view.shifts }, solution);
     const weights = new Float64Array(count);
     for (let row = 0; row < count; row++) {
       for (let centre = 0; centre <= row; centre++)
@@ -94,6 +94,7 @@ export const kernelLogistic: Learner<KernelSettings> = {
   label: 'Kernel logistic regression',
   learnsFrom: 'real',
   priorWeight: 1.5,
+  usesTiming: true,
   defaults: { ...svm.defaults, loss: 'logistic', cost: 3, centres: 32 },
   *path(view, settings, random, heldOut): Iterator<PathStep<KernelSettings>> {
     const fitAt = startFitting(view, settings, random);

@@ -11,6 +11,8 @@ export interface Learner<Settings = object> {
   priorWeight?: number;
   /** Whether its score moves only in a column's declared direction. If not, it does not see such a column. */
   keepsDirection?: boolean;
+  /** Whether it adds a view's `shifts` to its log-odds while it learns. If not, it is given none. */
+  usesTiming?: boolean;
   defaults: Settings;
   /** What changes in them for a table of so many rows. */
   forRows?(rows: number): Partial<Settings>;

@@ -34,7 +34,10 @@ function startFitting(view: DatasetView, settings: LogisticSettings): (penalty: 
     for (;;) {
       const restraints = design.terms.map(({ place, part }) => RESTRAINTS[strikes[place]][part]);
       const penalties = Float64Array.of(0, ...design.terms.map((term, at) => penalty * term.penalty * restraints[at]));
-      latest = solveLinear({ loss: 'logistic', columns: design.columns, signs, penalties }, latest);
+      latest = solveLinear(
+        { loss: 'logistic', columns: design.columns, signs, penalties, shifts: view.shifts },
+        latest,
+      );
       const fitted = design.additiveOf(latest.map((weight, at) => (restraints[at - 1] === EXCLUDED ? 0 : weight)));
       const contrary = where(directions.length, (place) => goesAgainst(fitted, place, directions[place]));
       if (contrary.length === 0) return fitted;
@@ -56,6 +59,7 @@ export const logistic: Learner<LogisticSettings> = {
 export const ridge: Learner<LogisticSettings> = {
   ...logistic,
   label: 'Ridge logistic regression',
+  usesTiming: true,
   defaults: { ...logistic.defaults, standardise: true },
   *path(view, settings, _random, heldOut): Iterator<PathStep<LogisticSettings>> {
     const fitWith = startFitting(view, settings);

@@ -1,9 +1,10 @@
 import { type Cohort, cohortRows } from '../core/cohort.ts';
 import type { Dataset } from '../core/dataset.ts';
-import { take, where } from '../core/numbers.ts';
+import { range, take } from '../core/numbers.ts';
 import { createRandom } from '../core/random.ts';
 import { targetRows } from '../core/target.ts';
 import { thinRows } from '../core/thin.ts';
+import { lessonsOf } from '../outcome/lessons.ts';
 import { targetOf } from '../outcome/target-of.ts';
 import type { Preparation } from '../prepare/preparation.ts';
 import { type PrepareOptions, prepare } from '../prepare/prepare.ts';
@@ -28,9 +29,8 @@ export const MAX_TRAINING_ROWS = 200_000;
 /** Prepares one split from its training rows alone. `place` is its place among the splits. */
 export function prepareSplit(cohort: Cohort, split: Split, settings: FoldSettings, place: number): PreparedFold {
   const whole = targetOf(cohort, split.train);
-  const known = where(split.train.length, (row) => whole.weight[row] > 0);
   const random = createRandom(settings.seed, 'prepare', place);
-  const { kept: places, shares } = thinRows(known, whole.outcome, MAX_TRAINING_ROWS, random);
+  const { kept: places, shares } = thinRows(range(split.train.length), whole.outcome, MAX_TRAINING_ROWS, random);
   const offset = Math.log(shares[0] / shares[1]);
   const train = take(split.train, places);
   const options: PrepareOptions = {
@@ -45,5 +45,6 @@ export function prepareSplit(cohort: Cohort, split: Split, settings: FoldSetting
     { length: data.expected ? passesOf(split, data, settings) - 1 : 0 },
     () => prepare(training, { ...options, seed: random.seed() }, target).data.x,
   );
-  return { preparation, data: { ...data, redrawn }, train, offset, options };
+  const timed = training.followUp && lessonsOf(training.followUp, target);
+  return { preparation, data: { ...data, redrawn, timed }, train, offset, options };
 }

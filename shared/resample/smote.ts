@@ -1,6 +1,5 @@
-import { byOutcome, type Dataset } from '../core/dataset.ts';
+import { byOutcome, type Dataset, viewOf } from '../core/dataset.ts';
 import { createMatrix, type Matrix, matrixRows } from '../core/matrix.ts';
-import { range } from '../core/numbers.ts';
 import type { Random } from '../core/random.ts';
 import { blend } from '../kernels/blend.ts';
 import { nearestNeighbours } from '../kernels/distances.ts';
@@ -28,7 +27,7 @@ export const withNeighbour: Pairing = (rarer, random) => {
  */
 export function oversample(data: Dataset, pairing: Pairing, random: Random): Dataset {
   const { rows, width } = data.x;
-  const [rarer, commoner] = byOutcome(range(rows), data.outcome).sort((a, b) => a.length - b.length);
+  const [rarer, commoner] = byOutcome(viewOf(data).rows, data.outcome).sort((a, b) => a.length - b.length);
   const added = rarer.length === 0 ? 0 : commoner.length - rarer.length;
   if (added === 0) return data;
 

@@ -1,4 +1,4 @@
-import { byOutcome, type Dataset, onePerPatient, viewOf } from '../core/dataset.ts';
+import { byOutcome, type Dataset, knownPatients, viewOf } from '../core/dataset.ts';
 import { fitLine } from '../core/line.ts';
 import { logLoss } from '../core/metrics.ts';
 import { clamp, logit, range } from '../core/numbers.ts';
@@ -30,7 +30,7 @@ export function maskCost(error: number, mask: Mask): number {
 }
 
 export function createFitnessTable(data: Dataset, random: Random, maxPatients = MAX_FITNESS_PATIENTS): FitnessTable {
-  const patients = onePerPatient(range(data.groups.length), data.groups);
+  const patients = knownPatients(data);
   const [rarer, commoner] = byOutcome(patients, data.outcome).sort((a, b) => a.length - b.length);
   const few = sampleRows(rarer, Math.floor(maxPatients / 3), random);
   const many = sampleRows(commoner, clamp(COMMONER_PER_RARER * few.length, 400, maxPatients - few.length), random);

@@ -1,5 +1,5 @@
-import { type Column, type Dataset, onePerPatient, viewOf } from '../core/dataset.ts';
-import { clamp, range, sum } from '../core/numbers.ts';
+import { type Column, type Dataset, knownPatients, viewOf } from '../core/dataset.ts';
+import { clamp, sum } from '../core/numbers.ts';
 import { classWeights, type Target, targetRows } from '../core/target.ts';
 import { binView } from '../learners/trees/bins.ts';
 import { type Mask, maskOf, type Selector, shortlist } from './selector.ts';
@@ -37,7 +37,7 @@ function levelsOf(data: Dataset, rows: Int32Array, { features }: Column, maxBins
 
 /** Ranks the columns one by one, and offers the top tenth, the top two tenths, and so on to all of them. */
 export const mutualInformation: Selector<Mask[]> = shortlist((data) => {
-  const patients = onePerPatient(range(data.groups.length), data.groups);
+  const patients = knownPatients(data);
   const target = targetRows(data, patients);
   const rarer = Math.min(...classWeights(target));
   const maxBins = clamp(Math.round(rarer / RARER_PATIENTS_PER_BIN), MIN_BINS, MAX_BINS);

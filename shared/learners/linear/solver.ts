@@ -9,6 +9,8 @@ export interface LinearProblem {
   /** Each row's weight, negative for a non-event and 0 for padding. */
   signs: Float32Array;
   penalties: Float64Array;
+  /** Added to each row's margin. */
+  shifts?: Float32Array;
 }
 
 const MAX_ITERATIONS = 200;
@@ -67,7 +69,8 @@ function searchLine(firstSlope: number, derivativesAt: (step: number) => [slope:
 }
 
 /** Each iteration reads the columns twice, so time grows with rows × columns and no faster. */
-export function solveLinear({ loss, columns, signs, penalties }: LinearProblem, start?: Float64Array): Float64Array {
+export function solveLinear(problem: LinearProblem, start?: Float64Array): Float64Array {
+  const { loss, columns, signs, penalties, shifts = [] } = problem;
   const [count, length] = [penalties.length, signs.length];
   const weights = start?.slice() ?? new Float64Array(count);
   return withScratch(() => {
@@ -83,6 +86,7 @@ export function solveLinear({ loss, columns, signs, penalties }: LinearProblem, 
     const gradientNow = (): Float64Array =>
       penalties.map((penalty, index) => penalty * weights[index] + kernels.dot(column(index), slopes, length));
 
+    view(Float32Array, margins, length).set(shifts);
     addUp(weights, table, margins);
     view(Float32Array, along, length).fill(1);
     differentiate(0);

@@ -1,4 +1,5 @@
 import { type DatasetView, directionsOf } from '../../core/dataset.ts';
+import { fitLine } from '../../core/line.ts';
 import type { Matrix } from '../../core/matrix.ts';
 import { clamp, logit } from '../../core/numbers.ts';
 import type { Random } from '../../core/random.ts';
@@ -44,6 +45,15 @@ interface Boosting {
   base: number;
 }
 
+/** The log-odds that fit all rows best. */
+function levelOf(view: DatasetView): number {
+  const level = logit(eventRate(view), 1e-6);
+  if (!view.shifts) return level;
+  const fixedSlope = { slope: 1, precision: 1e12 };
+  const start = { intercept: level, slope: 1 };
+  return fitLine(view.outcome, view.shifts, { weights: view.weight, start, prior: fixedSlope }).intercept;
+}
+
 function startBoosting(original: DatasetView, settings: BoostSettings, random: Random, recode: Recode): Boosting {
   const { view: recoded, derived } = recode(original, random);
   const { rows, features } = recoded;
@@ -52,9 +62,9 @@ function startBoosting(original: DatasetView, settings: BoostSettings, random: R
     recoded,
     Math.min(clamp(rows.length >> 4, 32, settings.maxBins), Math.floor(MAX_SLOTS / features.length)),
   );
-  const base = logit(eventRate(binned), 1e-6);
+  const base = levelOf(recoded);
   const weights = Float32Array.from(binned.weight);
-  const margins = new Float32Array(rows.length).fill(base);
+  const margins = new Float32Array(rows.length).map((_, row) => base + (recoded.shifts?.[row] ?? 0));
   const { learningRate, maxDepth, symmetric, ridge, minHessian, rowShare, topShare } = settings;
   const maxLeaves = symmetric ? 2 ** maxDepth : Math.min(settings.maxLeaves, 2 ** maxDepth);
   const featuresPerTree = Math.ceil(settings.featureShare * features.length);

@@ -1,5 +1,5 @@
 import { MIN_PATIENTS_PER_AVERAGE } from '../../core/cells.ts';
-import { type Dataset, onePerPatient } from '../../core/dataset.ts';
+import { type Dataset, knownPatients } from '../../core/dataset.ts';
 import { type Matrix, matrixRows } from '../../core/matrix.ts';
 import { rankOrder } from '../../core/metrics.ts';
 import { clamp, mean, range, standardDeviation, sum, take } from '../../core/numbers.ts';
@@ -137,7 +137,7 @@ function firstMeasured(column: Float64Array, patients: Int32Array): Int32Array {
 /** Learns what each of the `wanted` fields might be where it is missing, and what that does to the risk. */
 export function fitGaps(inputs: GapInputs, wanted: (field: number) => boolean): Gaps {
   const { preparation, columns, data, seed } = inputs;
-  const patients = shuffle(onePerPatient(range(data.groups.length), data.groups), createRandom(seed, 'gaps'));
+  const patients = shuffle(knownPatients(data), createRandom(seed, 'gaps'));
   const common = {
     probes: chooseProbes(inputs, patients.subarray(0, MAX_PATIENTS)),
     candidates: Int32Array.from(preparation.encodings.flatMap(valueFeatures)),
