@@ -1,4 +1,5 @@
 import { logit, mean } from './numbers.ts';
+import { quickExp } from './quick-exp.ts';
 
 /** Log-odds = intercept + slope × score. */
 export interface Line {
@@ -28,7 +29,7 @@ export function fitLine(outcome: ArrayLike<number>, scores: ArrayLike<number>, o
       const weight = weights ? weights[row] : 1;
       if (weight === 0) continue;
       const score = scores[row];
-      const risk = 1 / (1 + Math.exp(-intercept - slope * score));
+      const risk = 1 / (1 + quickExp(-intercept - slope * score));
       const residual = weight * (outcome[row] - risk);
       const variance = weight * risk * (1 - risk);
       gradient0 += residual;

@@ -1,8 +1,8 @@
-import { firstAtLeast, sum } from './numbers.ts';
+import { firstAtLeast, range, sum } from './numbers.ts';
 
 /** Row indices from the lowest score to the highest. */
 export function rankOrder(scores: ArrayLike<number>): Int32Array {
-  return Int32Array.from({ length: scores.length }, (_, row) => row).sort((a, b) => scores[a] - scores[b]);
+  return range(scores.length).sort((a, b) => scores[a] - scores[b]);
 }
 
 /** The area under the ROC curve; ties count a half. NaN without both classes. */

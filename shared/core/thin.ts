@@ -1,6 +1,7 @@
 import { byOutcome, type DatasetView, narrowView } from './dataset.ts';
 import { range } from './numbers.ts';
 import { type Random, sampleRows } from './random.ts';
+import type { Target } from './target.ts';
 
 /** At most `most` of the rows, in order, with the share kept of the non-events and of the events. The commoner class is thinned first. */
 export function thinRows(
@@ -27,4 +28,9 @@ export function thinView(view: DatasetView, most: number, random: Random): Datas
   const thinned = narrowView(view, kept);
   const largest = Math.max(...shares);
   return { ...thinned, weight: thinned.weight.map((weight, row) => (weight * largest) / shares[thinned.outcome[row]]) };
+}
+
+/** A thinned sample's rows, weighted back to the whole's share of events. `offset` is the difference in log-odds. */
+export function unthinned({ outcome, weight }: Target, offset: number): Target {
+  return { outcome, weight: weight.map((own, row) => (outcome[row] ? own : own / Math.exp(offset))) };
 }

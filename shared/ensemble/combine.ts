@@ -5,10 +5,12 @@ import { calibrate, calibratedLoss } from './calibrate.ts';
 import { type Blend, calibrated, type Ensemble, risksOfScores, vote } from './ensemble.ts';
 import type { TrainedMember } from './member.ts';
 import { fitStacker } from './stacker.ts';
-import { type ThresholdRule, thresholdBy, thresholdFor } from './threshold.ts';
+import { thresholdFor } from './threshold.ts';
 
-export interface CombineOptions extends ThresholdRule {
+export interface CombineOptions {
   voting: 'soft' | 'hard';
+  /** In a hard vote, each voter says yes to this share of the events. */
+  sensitivity: number;
   /** One equation has nobody to vote with. */
   simple?: boolean;
   /** Added to the log-odds, where training saw a larger share of events than the cohort has. */
@@ -17,10 +19,7 @@ export interface CombineOptions extends ThresholdRule {
 
 export interface Combined {
   ensemble: Ensemble;
-  /** The rows, weighted back to the cohort's own share of events. */
-  population: Target;
-  threshold: number;
-  /** The out-of-fold risks that set the threshold. */
+  /** Out of fold. */
   risks: Float64Array;
   /** For every member given, kept or not: its own calibration and its weight in the stack. */
   members: { calibration: Line; weight: number }[];
@@ -42,7 +41,7 @@ function softShare(target: Target, stacked: Pick<Blend, 'voters' | 'intercept'>,
   return alone - voted > MIN_VOTE_GAIN ? STACK_SHARE : 1;
 }
 
-/** Stacks, votes, calibrates and sets the threshold, all from out-of-fold scores of real patients. */
+/** Stacks, votes and calibrates, all from out-of-fold scores of real patients. */
 export function combine(
   target: Target,
   members: (TrainedMember & { name: string })[],
@@ -82,16 +81,9 @@ export function combine(
   const { intercept: level, slope } = kept.length > 0 ? line : { intercept: logit(eventRate(target)), slope: 0 };
   const blend: Blend = { ...uncalibrated, calibration: { intercept: level + options.offset, slope } };
 
-  const risks = risksOfScores(blend, scores, outcome.length);
-  const population = {
-    outcome,
-    weight: weight.map((own, row) => (outcome[row] ? own : own / Math.exp(options.offset))),
-  };
   return {
     ensemble: { ...blend, members: kept.map(({ name, fitted }) => ({ name, fitted })) },
-    population,
-    threshold: thresholdBy(options, population, risks),
-    risks,
+    risks: risksOfScores(blend, scores, outcome.length),
     members: all.map((member) => ({ calibration: member.calibration, weight: weights[kept.indexOf(member)] ?? 0 })),
   };
 }

@@ -1,7 +1,7 @@
 import { createMatrix } from '../core/matrix.ts';
 import { mean, sum } from '../core/numbers.ts';
+import { quickExp } from '../core/quick-exp.ts';
 import { logOddsOfScores } from '../ensemble/ensemble.ts';
-import { quickExp } from '../learners/scoring/quick-exp.ts';
 import type { Scorer, TrainedModel } from '../model/model.ts';
 import { adjusted, UNCHANGED } from '../model/recalibration.ts';
 import { countCoalitions, credit, planCoalitions, type Series, seriesOf } from './coalitions.ts';

@@ -15,6 +15,7 @@ const DEPTH_WISE: BoostSettings = {
   topShare: 0,
   featureShare: 1,
   maxBins: 256,
+  shortlist: Number.POSITIVE_INFINITY,
 };
 
 /** Second-order boosting of depth-wise trees (Chen and Guestrin, 2016). */
@@ -23,7 +24,7 @@ export const xgboostStyle: Learner<BoostSettings> = {
   label: 'XGBoost-style boosting',
   learnsFrom: 'oversampled',
   defaults: DEPTH_WISE,
-  onTrial: { trees: 60, learningRate: 0.2, maxBins: 32 },
+  onTrial: { trees: 60, learningRate: 0.2, maxBins: 32, shortlist: 24 },
 };
 
 /** Leaf-wise trees with gradient-based one-side sampling (Ke et al., 2017): the top fifth, and an eighth of the rest. */
@@ -49,7 +50,7 @@ function paced({ trees, learningRate }: BoostSettings, rows: number): Partial<Bo
 }
 
 const ROWS_PER_LEAF = 100;
-const SHALLOW = { ...DEPTH_WISE, trees: 500, maxDepth: 2, ridge: 10, featureShare: 0.8, maxBins: 64 };
+const SHALLOW = { ...DEPTH_WISE, trees: 500, maxDepth: 2, ridge: 10, featureShare: 0.8, maxBins: 64, shortlist: 24 };
 const DEEP = { ...SHALLOW, trees: 400, maxDepth: 6, symmetric: true };
 
 /**

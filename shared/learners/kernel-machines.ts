@@ -27,8 +27,12 @@ const COSTS = [0.1, 0.3, 1, 3, 10, 30, 100];
 /** The features in which no patient has a gap, if there are any. */
 function completeFeatures({ data: { x, expected }, rows, features }: DatasetView): Int32Array {
   if (!expected) return features;
-  const isMeasured = (at: number): boolean => at >= expected.values.length || x.values[at] === expected.values[at];
-  const complete = features.filter((feature) => rows.every((row) => isMeasured(row * x.width + feature)));
+  const hasGap = new Uint8Array(x.width);
+  for (const row of rows.filter((own) => own < expected.rows)) {
+    for (let feature = 0, at = row * x.width; feature < x.width; feature++, at++)
+      hasGap[feature] |= +(x.values[at] !== expected.values[at]);
+  }
+  const complete = features.filter((feature) => !hasGap[feature]);
   return complete.length > 0 ? complete : features;
 }
 

@@ -1,10 +1,11 @@
 import type { Cohort } from '../core/cohort.ts';
 import { realTarget } from '../core/dataset.ts';
 import { logit, sigmoid, take } from '../core/numbers.ts';
+import { unthinned } from '../core/thin.ts';
 import { type Combined, type CombineOptions, combine } from '../ensemble/combine.ts';
 import { type Ensemble, logOddsOf } from '../ensemble/ensemble.ts';
 import type { TrainedMember } from '../ensemble/member.ts';
-import { thresholdBy } from '../ensemble/threshold.ts';
+import { type ThresholdRule, thresholdBy } from '../ensemble/threshold.ts';
 import { expandKernel } from '../learners/scoring/kernel.ts';
 import { backgroundOf } from '../model/background.ts';
 import { type Gaps, varianceOf } from '../model/gaps/blank.ts';
@@ -26,7 +27,8 @@ export interface Learned<Member extends TrainedMember = TrainedMember> {
   isServed?: boolean;
 }
 
-export interface Assembled extends Omit<Combined, 'population'> {
+export interface Assembled extends Combined {
+  threshold: number;
   /** The cohort's fields that it needs. */
   fields: number[];
   preparation: Preparation;
@@ -47,10 +49,11 @@ function readyToScore({ name, fitted }: Ensemble['members'][number]): Ensemble['
 export function assemble(
   cohort: Cohort,
   { prepared, members, only, isServed = false }: Learned,
-  settings: Omit<CombineOptions, 'offset'>,
+  settings: Omit<CombineOptions, 'offset'> & ThresholdRule,
 ): Assembled {
   const { data, train, offset, options } = prepared;
   const combined = combine(realTarget(data), members, { ...settings, offset });
+  const population = unthinned(realTarget(data), offset);
   const scored = { ...combined.ensemble, members: combined.ensemble.members.map(readyToScore) };
   const fields = only ?? [...cohort.fields.keys()];
   const encodings = fields.map((field) => prepared.preparation.encodings[field]);
@@ -60,7 +63,7 @@ export function assemble(
     preparation,
     columns: fields.map((field) => take(cohort.columns[field], train)),
     data,
-    weight: combined.population.weight,
+    weight: population.weight,
     risks: combined.risks,
     logOddsOf: logOddsOf.bind(null, scored),
     seed: options.seed,
@@ -69,7 +72,7 @@ export function assemble(
   const { shift, risks } = levelAfterAveraging(inputs, gaps);
   const { intercept, slope } = scored.calibration;
   const ensemble = { ...scored, calibration: { intercept: intercept + shift, slope } };
-  const threshold = thresholdBy(settings, combined.population, risks);
+  const threshold = thresholdBy(settings, population, risks);
   return { members: combined.members, ensemble, threshold, risks, fields, preparation, gaps };
 }
 

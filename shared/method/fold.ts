@@ -40,11 +40,7 @@ export function prepareSplit(cohort: Cohort, split: Split, settings: FoldSetting
     mayBeMissing: cohort.columns.map((column) => column.some(Number.isNaN)),
   };
   const [training, target] = [cohortRows(cohort, train), targetRows(whole, places)];
-  const { preparation, data } = prepare(training, options, target);
-  const redrawn = Array.from(
-    { length: data.expected ? passesOf(split, data, settings) - 1 : 0 },
-    () => prepare(training, { ...options, seed: random.seed() }, target).data.x,
-  );
+  const { preparation, data } = prepare(training, options, target, passesOf(split, training, settings));
   const timed = training.followUp && lessonsOf(training.followUp, target);
-  return { preparation, data: { ...data, redrawn, timed }, train, offset, options };
+  return { preparation, data: { ...data, timed }, train, offset, options };
 }

@@ -1,6 +1,7 @@
 import { realTarget } from '../core/dataset.ts';
 import type { Matrix } from '../core/matrix.ts';
 import { sigmoid } from '../core/numbers.ts';
+import { unthinned } from '../core/thin.ts';
 import { type ThresholdRule, thresholdBy } from '../ensemble/threshold.ts';
 import { score } from '../learners/fitted.ts';
 import type { Verdict } from './assemble.ts';
@@ -20,5 +21,6 @@ export function plainLogistic(
     isTrial: true,
   });
   const risksOf = (logOdds: Float64Array): Float64Array => logOdds.map((value) => sigmoid(value + offset));
-  return { risk: risksOf(score(fitted, asked)), threshold: thresholdBy(rule, realTarget(data), risksOf(outOfFold)) };
+  const threshold = thresholdBy(rule, unthinned(realTarget(data), offset), risksOf(outOfFold));
+  return { risk: risksOf(score(fitted, asked)), threshold };
 }

@@ -1,4 +1,3 @@
-import type { Dataset } from '../core/dataset.ts';
 import { clamp } from '../core/numbers.ts';
 import type { MemberPlan } from '../ensemble/member.ts';
 import { LEARNERS } from '../learners/registry.ts';
@@ -31,7 +30,8 @@ const MAX_PASSES = { narrow: 8, wide: 4 };
 const WIDE_COLUMNS = 50;
 const ROWS_TO_PASS_OVER = 40_000;
 
-type Shape = Pick<Dataset, 'groups' | 'columns'>;
+/** A cohort or a dataset. */
+type Shape = Record<'groups' | 'columns', ArrayLike<unknown>>;
 type Roster = Pick<Settings, 'members' | 'simple'>;
 
 /** A member that the stack gives no prior share, beside others that have one. It must earn its weight. */

@@ -5,7 +5,7 @@ import { range, where } from '../core/numbers.ts';
 import { createRandom } from '../core/random.ts';
 import { type Target, unweighted } from '../core/target.ts';
 import { drawLevel, drawNumbers } from './draws.ts';
-import { fitEncodings } from './fit-encodings.ts';
+import { type Encodings, fitEncodings } from './fit-encodings.ts';
 import { fitImputer } from './fit-imputer.ts';
 import { fitLevelEffects } from './level-effects.ts';
 import { type Encoding, encode, fillGaps, imputedFeatures, type Preparation } from './preparation.ts';
@@ -16,6 +16,11 @@ export interface PrepareOptions {
   seed: number;
   /** Which fields will ever need imputing. It saves work, and changes no result. Default: all. */
   mayBeMissing?: boolean[];
+}
+
+interface Prepared {
+  preparation: Preparation;
+  data: Dataset;
 }
 
 /** The outcome is not a parameter, so it cannot reach an imputed value. */
@@ -75,13 +80,12 @@ function withDraws(
   return { ...expected, values };
 }
 
-/** Learns to impute, encode and scale from training rows, and prepares those rows. */
-export function prepare(
+function prepareOnce(
   training: Cohort,
+  { width, columns, encodings: shares }: Encodings,
   options: PrepareOptions,
-  target: Target = unweighted(training.outcome),
-): { preparation: Preparation; data: Dataset } {
-  const { width, columns, encodings: shares } = fitEncodings(training, options.useMissingness);
+  target: Target,
+): Prepared {
   const encodings = options.impute === 'mean' ? shares.map(withMode) : shares;
   const { x: withMeans, gaps } = encode({ encodings, width }, training.columns);
   const preparation = { width, encodings, imputers: fitImputers(training, encodings, withMeans, options) };
@@ -93,4 +97,21 @@ export function prepare(
   const data = { ...target, x, expected, columns, groups: training.groups, parents: range(0) };
   fitLevelEffects(training, encodings, data, createRandom(options.seed, 'level effects'));
   return { preparation, data };
+}
+
+/** Learns to impute, encode and scale from training rows, and prepares those rows. Any gaps are drawn `draws` times. */
+export function prepare(
+  training: Cohort,
+  options: PrepareOptions,
+  target: Target = unweighted(training.outcome),
+  draws = 1,
+): Prepared {
+  const fitted = fitEncodings(training, options.useMissingness);
+  // Each draw writes its own level effects into the encodings.
+  const drawWith = (seed: number): Prepared =>
+    prepareOnce(training, { ...fitted, encodings: structuredClone(fitted.encodings) }, { ...options, seed }, target);
+  const { preparation, data } = drawWith(options.seed);
+  const seeds = createRandom(options.seed, 'further draws');
+  const redrawn = Array.from({ length: data.expected ? draws - 1 : 0 }, () => drawWith(seeds.seed()).data.x);
+  return { preparation, data: { ...data, redrawn } };
 }

@@ -1,6 +1,7 @@
 import type { Cohort } from '../core/cohort.ts';
 import { take } from '../core/numbers.ts';
 import type { CombineOptions } from '../ensemble/combine.ts';
+import type { ThresholdRule } from '../ensemble/threshold.ts';
 import { assemble, type Verdict, verdictOn } from '../method/assemble.ts';
 import { type FoldSettings, type PreparedFold, prepareSplit } from '../method/fold.ts';
 import { plainLogistic } from '../method/logistic.ts';
@@ -12,7 +13,11 @@ import { columnsOf } from '../select/selector.ts';
 import type { Split, SplitSettings } from '../splits/splits.ts';
 
 /** The settings of `train` that a comparison follows. */
-export type CompareSettings = FoldSettings & SplitSettings & StepSettings & Omit<CombineOptions, 'offset'>;
+export type CompareSettings = FoldSettings &
+  SplitSettings &
+  StepSettings &
+  Omit<CombineOptions, 'offset'> &
+  ThresholdRule;
 
 /** Beside the single learners, the second paper's stack and vote can be compared. */
 export const HYBRID = {

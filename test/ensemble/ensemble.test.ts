@@ -4,12 +4,16 @@ import { auc } from '../../shared/core/metrics.ts';
 import { logit, mean, range, sigmoid, standardDeviation, take, where } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { targetRows, unweighted } from '../../shared/core/target.ts';
+import { unthinned } from '../../shared/core/thin.ts';
 import { combine } from '../../shared/ensemble/combine.ts';
 import { trainMember } from '../../shared/ensemble/member.ts';
 import { fitStacker } from '../../shared/ensemble/stacker.ts';
 import { thresholdBy, thresholdFor } from '../../shared/ensemble/threshold.ts';
 import { LEARNERS } from '../../shared/learners/registry.ts';
 import { MAX_TRAINING_ROWS, prepareSplit } from '../../shared/method/fold.ts';
+import { plainLogistic } from '../../shared/method/logistic.ts';
+import { stepsOf } from '../../shared/method/steps.ts';
+import { prepareRows } from '../../shared/prepare/preparation.ts';
 import { RESAMPLERS } from '../../shared/resample/registry.ts';
 import { splitsOf } from '../../shared/splits/splits.ts';
 import { cohortOf, generated } from '../support/tables.ts';
@@ -90,7 +94,7 @@ test('the threshold is the highest that reaches the sensitivity', () => {
 
 describe.each(['soft', 'hard'])('a %s vote', (voting) => {
   test('is calibrated from badly scaled members, and drops one that points the wrong way', () => {
-    const { ensemble, risks, threshold } = combine(
+    const { ensemble, risks } = combine(
       target,
       members(
         a.map((value) => 9 * value + 4),
@@ -107,6 +111,7 @@ describe.each(['soft', 'hard'])('a %s vote', (voting) => {
         risks.map((risk) => logit(risk)),
       ).slope,
     ).toBeCloseTo(1, 1);
+    const threshold = thresholdBy(OPTIONS, target, risks);
     expect(mean(risks.filter((_, row) => outcome[row]).map((risk) => +(risk >= threshold)))).toBeGreaterThanOrEqual(
       0.8,
     );
@@ -125,13 +130,12 @@ describe.each(['soft', 'hard'])('a %s vote', (voting) => {
     'sets from a sampled table the threshold of the whole one for %o',
     (rule) => {
       const kept = where(outcome.length, (row) => outcome[row] === 1 || row % 4 === 0);
-      const whole = combine(target, members(a), { ...OPTIONS, ...rule });
-      const sampled = combine(targetRows(target, kept), members(take(a, kept)), {
-        ...OPTIONS,
-        ...rule,
-        offset: Math.log(1 / 4),
-      });
-      expect(logit(sampled.threshold)).toBeCloseTo(logit(whole.threshold), 1);
+      const thresholdOf = (own, scores, offset) => {
+        const { risks } = combine(own, members(scores), { ...OPTIONS, offset });
+        return logit(thresholdBy({ ...OPTIONS, ...rule }, unthinned(own, offset), risks));
+      };
+      const sampled = thresholdOf(targetRows(target, kept), take(a, kept), Math.log(1 / 4));
+      expect(sampled).toBeCloseTo(thresholdOf(target, a, 0), 1);
     },
   );
 
@@ -222,5 +226,15 @@ describe('an outer fold', () => {
     expect(data.outcome).toHaveLength(MAX_TRAINING_ROWS);
     expect(data.outcome.filter(Boolean)).toHaveLength(events.length / 50);
     expect(sigmoid(logit(mean(data.outcome)) + offset)).toBeCloseTo(0.02, 9);
+  });
+
+  test('of a huge table lets plain logistic regression flag the asked share of the whole', () => {
+    const values = draws(2 * MAX_TRAINING_ROWS, createRandom(4));
+    const events = Uint8Array.from(values, (value) => +(random.float() < sigmoid(2 * value - 3)));
+    const cohort = cohortOf({ a: values }, events);
+    const prepared = prepareSplit(cohort, { kind: 'served', train: range(events.length) }, settings, 5);
+    const asked = prepareRows(prepared.preparation, cohort.columns);
+    const { risk, threshold } = plainLogistic(prepared, stepsOf(settings, 5), { flagShare: 0.1 }, asked);
+    expect(mean(risk.map((value) => +(value >= threshold)))).toBeCloseTo(0.1, 2);
   });
 });

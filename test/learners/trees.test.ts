@@ -1,8 +1,8 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { viewOf } from '../../shared/core/dataset.ts';
 import { auc } from '../../shared/core/metrics.ts';
-import { range, sigmoid } from '../../shared/core/numbers.ts';
+import { range, sigmoid, sum } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { score } from '../../shared/learners/fitted.ts';
 import { FULL_FOREST } from '../../shared/learners/forest.ts';
@@ -77,4 +77,14 @@ test('target statistics give each level its event rate', () => {
   expect(model.derived).toHaveLength(1);
   const risks = score(model, data.x).map(sigmoid);
   for (const [level, rate] of rates.entries()) expect(Math.abs(risks[level] - rate)).toBeLessThan(0.1);
+});
+
+test.each(['shallow-boosting', 'deep-boosting'])('%s learns as much of a wide table from shortlists', (name) => {
+  // More features matter than one list holds, and the last acts only through another.
+  const logOdds = (row) => 0.3 * sum(row.slice(40, 80)) + row[90] * (1 + row[99]);
+  const [train, fresh] = [1, 2].map((seed) => generated({ rows: 3000, width: 100, logOdds, seed }));
+  const [listed, all] = [{}, { shortlist: 100 }].map((settings) => fitted(name, train, { ...settings, trees: 240 }));
+  const aucOf = (trees) => auc(fresh.outcome, score(trees, fresh.x));
+  expect(listed.features).not.toEqual(all.features);
+  expect(aucOf(listed)).toBeGreaterThan(aucOf(all) - 0.01);
 });

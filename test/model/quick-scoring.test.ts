@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { viewOf } from '../../shared/core/dataset.ts';
 import { range } from '../../shared/core/numbers.ts';
+import { quickExp } from '../../shared/core/quick-exp.ts';
 import { createRandom } from '../../shared/core/random.ts';
 import { score } from '../../shared/learners/fitted.ts';
 import { LEARNERS } from '../../shared/learners/registry.ts';
 import { expandKernel } from '../../shared/learners/scoring/kernel.ts';
-import { quickExp } from '../../shared/learners/scoring/quick-exp.ts';
 import { generated, largestGap, rowsOf } from '../support/tables.ts';
 
 const data = generated({ rows: 600, width: 7, logOdds: (x) => x[0] + x[1] * x[2] });

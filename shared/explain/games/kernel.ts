@@ -1,6 +1,6 @@
 import { sum } from '../../core/numbers.ts';
+import { quickExp } from '../../core/quick-exp.ts';
 import type { Kernel } from '../../learners/scoring/kernel.ts';
-import { quickExp } from '../../learners/scoring/quick-exp.ts';
 import type { Game, Pair } from './game.ts';
 
 /** For each subset of some players, one product per centre: `first` times the ratios of the players in it. */

@@ -1,29 +1,10 @@
 // One booster for three styles. Depth-wise and leaf-wise trees both split their best leaf next, and differ only in
 // which limit stops them. A symmetric tree makes the same split in every leaf of a level.
 import { computeGradients, pairs, sampledCount, sampledTotal, sampleRows, scale, startGradients } from './gradients';
-import {
-  addGains,
-  directionOf,
-  featureOf,
-  fillHistogram,
-  openFeature,
-  startHistograms,
-  takeBestGain,
-} from './histograms';
+import { addGains, directionOf, featureOf, fillHistogram, openFeatures, takeBestGain } from './histograms';
 import { allocate } from './memory';
-import { below, mixed, RANDOM_STEP } from './numbers';
 import { firstSlotOf, slotCount, subtractHistogram } from './slots';
-import {
-  addTreeValues,
-  binsOf,
-  featureCount,
-  nodeCount,
-  partition,
-  rowCount,
-  setLeaf,
-  setSplit,
-  startTree,
-} from './tree';
+import { addTreeValues, binsOf, nodeCount, partition, rowCount, setLeaf, setSplit, startTree } from './tree';
 
 @unmanaged
 class Leaf {
@@ -62,10 +43,10 @@ function leafAt(index: u32): Leaf {
   return changetype<Leaf>(leaves + index * offsetof<Leaf>());
 }
 
+/** Follows `startHistograms`. */
 export function startBooster(
   logOdds: usize,
   rowWeights: usize,
-  directions: usize,
   depthLimit: u32,
   leafLimit: u32,
   symmetric: bool,
@@ -79,7 +60,6 @@ export function startBooster(
   ridge = lambda;
   minHessian = minChildWeight;
   startGradients(rowWeights);
-  startHistograms(directions);
   leaves = allocate(leafLimit * offsetof<Leaf>());
   histograms = allocate(leafLimit * slotCount * 8);
   rowBuffers = allocate(rowCount * 8);
@@ -172,17 +152,6 @@ function splitLevels(): void {
     const best = takeBestGain();
     if (best === 0) return;
     for (let index: u32 = 0; index < level; index++) splitLeaf(leafAt(index), <u32>best);
-  }
-}
-
-/** Opens `count` of the features. They take turns by one scrambled timetable, so that no fit is luckier than another. */
-function openFeatures(count: u32, round: u32): void {
-  let state = ~mixed(<u64>round + 1);
-  for (let feature: u32 = 0; feature < featureCount; feature++) {
-    state += RANDOM_STEP;
-    const isOpen = below(state, featureCount - feature) < count;
-    openFeature(feature, isOpen);
-    count -= u32(isOpen);
   }
 }
 

@@ -1,9 +1,12 @@
 // Gradient histograms for boosting. A slot holds the hessian in its low half and the gradient in its high half, summed
 // over that bin and all below it.
 import { allocate, allocateZeros } from './memory';
+import { below, mixed, RANDOM_STEP } from './numbers';
 import { addRow, clearHistogram, commonBinOf, firstSlotOf, rowBytes, rowSlots, slotCount, startSlots } from './slots';
-import { binCountOf, featureCount } from './tree';
+import { binCountOf } from './tree';
 
+let usable: usize = 0;
+let usableCount: u32 = 0;
 let slotFeatures: usize = 0;
 let openSlots: usize = 0;
 let gains: usize = 0;
@@ -18,14 +21,19 @@ export function directionOf(slot: u32): f32 {
   return load<f32>(slotDirections + slot * 4);
 }
 
-/** `directions` has one for each feature. */
-export function startHistograms(directions: usize): void {
-  const features = allocate(featureCount * 4);
-  for (let feature: u32 = 0; feature < featureCount; feature++) store<u32>(features + feature * 4, feature);
-  startSlots(features, featureCount);
+function usableAt(place: u32): u32 {
+  return load<u32>(usable + place * 4);
+}
+
+/** Trees may split on the listed features alone. `directions` has one for each feature of the table. */
+export function startHistograms(features: usize, count: u32, directions: usize): void {
+  usable = features;
+  usableCount = count;
+  startSlots(features, count);
   slotFeatures = allocate(slotCount * 4);
   slotDirections = allocateZeros(slotCount * 4);
-  for (let feature: u32 = 0; feature < featureCount; feature++) {
+  for (let place: u32 = 0; place < usableCount; place++) {
+    const feature = usableAt(place);
     for (let slot = <u32>firstSlotOf(feature), end = slot + binCountOf(feature); slot < end; slot++) {
       store<u32>(slotFeatures + slot * 4, feature);
       store<f32>(slotDirections + slot * 4, load<f32>(directions + feature * 4));
@@ -35,9 +43,16 @@ export function startHistograms(directions: usize): void {
   gains = allocateZeros(slotCount * 4);
 }
 
-/** Says whether the next tree may split on a feature. */
-export function openFeature(feature: u32, isOpen: bool): void {
-  memory.fill(openSlots + firstSlotOf(feature) * 4, isOpen ? 255 : 0, (binCountOf(feature) - 1) * 4);
+/** Opens `count` features to the next tree. They take turns by one scrambled timetable, so that no fit is luckier than another. */
+export function openFeatures(count: u32, round: u32): void {
+  let state = ~mixed(<u64>round + 1);
+  for (let place: u32 = 0; place < usableCount; place++) {
+    state += RANDOM_STEP;
+    const feature = usableAt(place);
+    const isOpen = below(state, usableCount - place) < count;
+    memory.fill(openSlots + firstSlotOf(feature) * 4, isOpen ? 255 : 0, (binCountOf(feature) - 1) * 4);
+    count -= u32(isOpen);
+  }
 }
 
 export function fillHistogram(histogram: usize, rowList: usize, count: u32, pairs: usize, total: u64): void {
@@ -48,7 +63,8 @@ export function fillHistogram(histogram: usize, rowList: usize, count: u32, pair
     const row = load<u32>(at);
     inline.always(addRow(histogram, slots + row * stride, stride, load<u64>(pairs + row * 8)));
   }
-  for (let feature: u32 = 0; feature < featureCount; feature++) {
+  for (let place: u32 = 0; place < usableCount; place++) {
+    const feature = usableAt(place);
     const first = histogram + firstSlotOf(feature) * 8;
     const common = first + commonBinOf(feature) * 8;
     let running: u64 = 0;

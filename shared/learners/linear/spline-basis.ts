@@ -1,5 +1,5 @@
-import { mean, quantile, standardDeviation } from '../../core/numbers.ts';
-import { curveAt } from '../scoring/additive.ts';
+import { quantile } from '../../core/numbers.ts';
+import { cubeBeyond } from '../scoring/additive.ts';
 
 /** One bend of a restricted cubic spline: `intercept + slope × value` plus a curve. It is straight beyond the knots. */
 export interface Bend {
@@ -19,9 +19,20 @@ export function writeBend(
   values: Float32Array,
   out: Float32Array,
 ): void {
-  const curve = { feature: 0, knots, weights };
-  for (let row = 0; row < values.length; row++)
-    out[row] = intercept + slope * values[row] + curveAt(curve, values[row]);
+  for (let row = 0; row < values.length; row++) out[row] = intercept + slope * values[row];
+  for (let knot = 0; knot < knots.length; knot++) {
+    if (weights[knot] !== 0) addCubes(knots[knot], weights[knot], values, out);
+  }
+}
+
+function addCubes(knot: number, weight: number, values: Float32Array, out: Float32Array): void {
+  for (let row = 0; row < values.length; row++) out[row] += weight * cubeBeyond(knot, values[row]);
+}
+
+function meanProduct(a: Float32Array, b: Float32Array): number {
+  let total = 0;
+  for (let row = 0; row < a.length; row++) total += a[row] * b[row];
+  return total / a.length;
 }
 
 /**
@@ -30,7 +41,9 @@ export function writeBend(
  */
 export function splineBasis(values: Float32Array): { knots: number[]; bends: Bend[] } {
   const stride = Math.ceil(values.length / VALUES_TO_PLACE_KNOTS);
-  const sample = new Float32Array(Math.floor(values.length / stride)).map((_, index) => values[index * stride]).sort();
+  const sample = new Float32Array(Math.floor(values.length / stride));
+  for (let index = 0; index < sample.length; index++) sample[index] = values[index * stride];
+  sample.sort();
   const knots = [...new Set(KNOT_QUANTILES.map((share) => quantile(sample, share)))];
   const last = knots.length - 1;
   if (knots.length < 3) return { knots, bends: [] };
@@ -49,24 +62,22 @@ export function splineBasis(values: Float32Array): { knots: number[]; bends: Ben
         .with(last, reach - 1),
     });
   }
-  const done: { bend: Bend; heights: Float32Array }[] = [];
+  const done = [{ bend: { intercept: 1, slope: 0, weights: none }, heights: new Float32Array(sample.length).fill(1) }];
   for (let bend of candidates) {
-    let heights = new Float32Array(sample.length);
+    const heights = new Float32Array(sample.length);
     writeBend(bend, knots, sample, heights);
-    const size = standardDeviation(heights);
+    const size = Math.sqrt(meanProduct(heights, heights));
     for (const earlier of done) {
-      const overlap = mean(heights.map((height, index) => height * earlier.heights[index]));
+      const overlap = meanProduct(heights, earlier.heights);
       bend = combine(bend, 1, earlier.bend, -overlap);
-      heights = heights.map((height, index) => height - overlap * earlier.heights[index]);
+      for (let row = 0; row < heights.length; row++) heights[row] -= overlap * earlier.heights[row];
     }
-    const [centre, spread] = [mean(heights), standardDeviation(heights)];
+    const spread = Math.sqrt(meanProduct(heights, heights));
     if (!(spread > 1e-4 * size)) continue;
-    done.push({
-      bend: combine(bend, 1 / spread, { intercept: 1, slope: 0, weights: none }, -centre / spread),
-      heights: heights.map((height) => (height - centre) / spread),
-    });
+    for (let row = 0; row < heights.length; row++) heights[row] /= spread;
+    done.push({ bend: combine(bend, 1 / spread, bend, 0), heights });
   }
-  return { knots, bends: done.slice(1).map(({ bend }) => bend) };
+  return { knots, bends: done.slice(2).map(({ bend }) => bend) };
 }
 
 export function combine(a: Bend, aFactor: number, b: Bend, bFactor: number): Bend {

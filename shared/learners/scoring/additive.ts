@@ -16,12 +16,15 @@ export interface Curve {
   weights: number[];
 }
 
+export function cubeBeyond(knot: number, value: number): number {
+  // `Math.max` would branch, and be guessed wrongly half of the time.
+  const beyond = 0.5 * (value - knot + Math.abs(value - knot));
+  return beyond * beyond * beyond;
+}
+
 export function curveAt({ knots, weights }: Omit<Curve, 'feature'>, value: number): number {
   let total = 0;
-  for (let knot = 0; knot < knots.length; knot++) {
-    const beyond = Math.max(0, value - knots[knot]);
-    total += weights[knot] * beyond * beyond * beyond;
-  }
+  for (let knot = 0; knot < knots.length; knot++) total += weights[knot] * cubeBeyond(knots[knot], value);
   return total;
 }
 

@@ -1,5 +1,5 @@
 import type { Matrix } from '../../core/matrix.ts';
-import { quickExp } from './quick-exp.ts';
+import { quickExp } from '../../core/quick-exp.ts';
 
 /** A weighted sum of Gaussian bumps. */
 export interface Kernel {

@@ -1,7 +1,7 @@
 import { type DatasetView, directionsOf } from '../../core/dataset.ts';
 import { fitLine } from '../../core/line.ts';
 import type { Matrix } from '../../core/matrix.ts';
-import { clamp, logit } from '../../core/numbers.ts';
+import { clamp, logit, range } from '../../core/numbers.ts';
 import type { Random } from '../../core/random.ts';
 import { eventRate } from '../../core/target.ts';
 import { kernels, put, view, withScratch } from '../../kernels/kernels.ts';
@@ -9,6 +9,7 @@ import { gridOf, type Learner, type PathStep } from '../learner.ts';
 import { scoreTrees, type Trees } from '../scoring/trees.ts';
 import { binView, loadBinned } from './bins.ts';
 import { copyTree, joinTrees } from './collect.ts';
+import { startShortlists } from './shortlist.ts';
 
 export interface BoostSettings {
   /** A path stops earlier where more trees no longer help. */
@@ -27,6 +28,8 @@ export interface BoostSettings {
   topShare: number;
   featureShare: number;
   maxBins: number;
+  /** The most features that a tree chooses among. Of more, a shortlist is drawn up every few trees. */
+  shortlist: number;
 }
 
 /** A view in the form that trees split on, and the derived features that rebuild that form when scoring. */
@@ -38,6 +41,9 @@ const asItIs: Recode = (view) => ({ view, derived: [] });
 const MAX_SLOTS = 65_000;
 const FIRST_PATH_STEP = 20;
 const PATH_GROWTH = 1.45;
+const TREES_PER_SHORTLIST = 24;
+// A list that leaves out few features saves less time than it takes to draw up.
+const WORTH_A_SHORTLIST = 2;
 
 interface Boosting {
   /** Grows more trees, and returns those alone. */
@@ -67,20 +73,32 @@ function startBoosting(original: DatasetView, settings: BoostSettings, random: R
   const margins = new Float32Array(rows.length).map((_, row) => base + (recoded.shifts?.[row] ?? 0));
   const { learningRate, maxDepth, symmetric, ridge, minHessian, rowShare, topShare } = settings;
   const maxLeaves = symmetric ? 2 ** maxDepth : Math.min(settings.maxLeaves, 2 ** maxDepth);
-  const featuresPerTree = Math.ceil(settings.featureShare * features.length);
-
   const directions = directionsOf(recoded);
+  const isWide = features.length >= WORTH_A_SHORTLIST * settings.shortlist;
+  const shortlists = isWide ? startShortlists(features.length, settings.shortlist, ridge) : undefined;
   let round = 0;
-  const growOne = (): number =>
-    kernels.boostOnce(learningRate, 1 / rowShare, topShare, featuresPerTree, random.seed(), round++);
+
+  /** The table and both arrays are in kernel memory. */
+  const growBatch = (count: number, logOdds: number, rowWeights: number): Int32Array[] => {
+    const usable = shortlists?.draw(logOdds, rowWeights) ?? range(features.length);
+    const open = Math.ceil(settings.featureShare * usable.length);
+    const nodes = kernels.reserveNodes(2 * maxLeaves);
+    kernels.startHistograms(put(usable), usable.length, put(directions));
+    kernels.startBooster(logOdds, rowWeights, maxDepth, maxLeaves, symmetric, ridge, minHessian);
+    const growOne = (): number => kernels.boostOnce(learningRate, 1 / rowShare, topShare, open, random.seed(), round++);
+    const trees = Array.from({ length: count }, () => copyTree(nodes, growOne()));
+    shortlists?.learn(trees);
+    return trees;
+  };
   const grow = (count: number): Trees =>
     withScratch(() => {
       loadBinned(binned);
-      const address = put(margins);
-      const nodes = kernels.reserveNodes(2 * maxLeaves);
-      kernels.startBooster(address, put(weights), put(directions), maxDepth, maxLeaves, symmetric, ridge, minHessian);
-      const trees = Array.from({ length: count }, () => copyTree(nodes, growOne()));
-      margins.set(view(Float32Array, address, margins.length));
+      const [logOdds, rowWeights] = [put(margins), put(weights)];
+      const trees: Int32Array[] = [];
+      for (let left = isWide ? Math.max(1, Math.round(count / TREES_PER_SHORTLIST)) : 1; left > 0; left--) {
+        trees.push(...withScratch(() => growBatch(Math.ceil((count - trees.length) / left), logOdds, rowWeights)));
+      }
+      margins.set(view(Float32Array, logOdds, margins.length));
       return { ...joinTrees(trees, features, 0), derived };
     });
   return { grow, base };

@@ -8,6 +8,11 @@ export function copyTree(address: number, nodeCount: number): Int32Array {
   return view(Int32Array, address, nodeCount * WORDS_PER_NODE).slice();
 }
 
+/** Adds a copied tree's splits to the count of each feature. */
+export function countSplits(copy: Int32Array, uses: Int32Array): void {
+  for (let word = 0; word < copy.length; word += WORDS_PER_NODE) if (copy[word] >= 0) uses[copy[word]]++;
+}
+
 /** Joins copied trees into the stored form. `featureAt` gives the feature at each place in the binned table. */
 export function joinTrees(copies: Int32Array[], featureAt: Int32Array, base: number | null): Trees {
   const total = copies.reduce((words, copy) => words + copy.length, 0) / WORDS_PER_NODE;

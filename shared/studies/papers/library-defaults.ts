@@ -36,6 +36,7 @@ export const LIBRARY_XGBOOST: BoostSettings = {
   topShare: 0,
   featureShare: 1,
   maxBins: 256,
+  shortlist: Number.POSITIVE_INFINITY,
 };
 
 /** LightGBM asks for 20 rows in a leaf. This booster bounds the Hessian instead, and 1 is 20 rows at a risk of 5%. */
