@@ -1,5 +1,5 @@
 // For an application developer: ask `strokecast serve` for a risk. docs/deploy.md shows how to sign calls to AWS.
-// Usage: tsx call-api.ts http://127.0.0.1:PORT [MODEL_NAME]
+// Usage: node call-api.ts http://127.0.0.1:PORT [MODEL_NAME]
 import type { Prediction } from 'strokecast';
 
 const [address, name = 'default'] = process.argv.slice(2);

@@ -1,5 +1,5 @@
 // For an operator: the construct inside a CDK app of your own, beside an application that calls it.
-// Usage: cdk deploy --app "tsx cdk-app.ts"
+// Usage: cdk deploy --app "node cdk-app.ts"
 import { App, CfnOutput, Duration, Stack } from 'aws-cdk-lib';
 import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Strokecast } from 'strokecast/cdk';

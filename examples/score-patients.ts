@@ -1,5 +1,5 @@
 // For a developer who is handed a model file: score patients inside your own program.
-// Usage: tsx score-patients.ts [MODEL_FILE]. Without a file it uses the model that quick-start.ts trained.
+// Usage: node score-patients.ts [MODEL_FILE]. Without a file it uses the model that quick-start.ts trained.
 import { createSample, isInputError, loadModel } from 'strokecast';
 
 try {

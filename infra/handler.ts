@@ -63,7 +63,7 @@ export function createHandler(parent: Construct, id: string, part: PartProps, pr
 
   const lambda = new Lambda(scope, 'Function', {
     ...sizing,
-    runtime: Runtime.NODEJS_24_X,
+    runtime: Runtime.NODEJS_26_X,
     architecture: Architecture.ARM_64,
     code: Code.fromAsset(fileURLToPath(new URL(bundle, BUNDLES))),
     handler: `${module}.handler`,

@@ -16,7 +16,7 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     # Debian, because Ubuntu ships Chromium only as a snap.
-    container: node:20-bookworm
+    container: node:26-bookworm
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v7

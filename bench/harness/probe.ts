@@ -21,13 +21,13 @@ function endTask(): void {
 
 if (isMainThread) {
   const { postMessage } = MessagePort.prototype;
-  MessagePort.prototype.postMessage = function (this: MessagePort, ...args: Parameters<typeof postMessage>) {
-    const stage = args[0]?.task?.stage;
+  MessagePort.prototype.postMessage = function (this: MessagePort, ...args: unknown[]) {
+    const stage = (args[0] as { task?: { stage?: string } } | undefined)?.task?.stage;
     if (stage) {
       endTask();
       current = { stage, since: performance.now() };
     }
-    postMessage.apply(this, args);
+    Reflect.apply(postMessage, this, args);
   };
   process.on('exit', () => {
     endTask();

@@ -84,7 +84,7 @@ export function start(program: string, args: string[], options: SpawnOptions = {
 
 const bundles = new Map<string, Promise<string>>();
 
-/** Builds a file of bench/ as the product is built, so that what is timed never runs under tsx. */
+/** Builds a file of bench/ as the product is built, so that what is timed is a bundle too. */
 export function bundled(entry: string): Promise<string> {
   if (!bundles.has(entry)) {
     const outfile = join(scratchFolder(), 'bundle.mjs');

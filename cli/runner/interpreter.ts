@@ -21,13 +21,6 @@ const NO_TIMEOUT_SECONDS = 2_000_000;
 /** There is no busy service here to make room for. */
 const RETRY_DELAY_MS = 50;
 
-// The interpreter calls it, and Node 20 lacks it.
-(Promise as { withResolvers?: unknown }).withResolvers ??= () => {
-  const settlers = {};
-  const promise = new Promise((resolve, reject) => Object.assign(settlers, { resolve, reject }));
-  return { promise, ...settlers };
-};
-
 function statesOf({ States }: Machine): [string, Machine['States'][string]][] {
   return Object.entries(States).flatMap(([name, state]) => [
     [name, state],

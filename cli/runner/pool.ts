@@ -1,4 +1,4 @@
-import nodeModule from 'node:module';
+import { getCompileCacheDir } from 'node:module';
 import { Tinypool } from 'tinypool';
 import { InputError } from '../../shared/core/errors.ts';
 import { MAX_THREADS } from '../defaults.ts';
@@ -20,7 +20,7 @@ export function startPool<Job, Result>(worker: string, threads: number): Pool<Jo
   if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS) {
     throw new InputError(`Cannot use ${threads} threads. Give a whole number from 1 to ${MAX_THREADS}.`);
   }
-  const compileCache = (nodeModule as { getCompileCacheDir?(): string | undefined }).getCompileCacheDir?.();
+  const compileCache = getCompileCacheDir();
   const pool = new Tinypool({
     filename: new URL(`${worker}.js`, BUILT).href,
     minThreads: threads,

@@ -1,4 +1,4 @@
-import nodeModule from 'node:module';
+import { enableCompileCache } from 'node:module';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { InputError } from '../../shared/core/errors.ts';
@@ -20,8 +20,8 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 const GRACE_MS = 600;
 
 export async function run(file: string, options: TrainOptions, command: Command): Promise<void> {
-  // From Node 22 on, this spares every later run's threads from compiling the same code.
-  (nodeModule as { enableCompileCache?(): void }).enableCompileCache?.();
+  // This spares every later run's threads from compiling the same code.
+  enableCompileCache();
   const { store, name, threads } = options;
   const inCloud = bucketOf(store) !== undefined;
   if (inCloud && command.getOptionValueSource('threads') === 'cli') {

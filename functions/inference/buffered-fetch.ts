@@ -21,13 +21,15 @@ export class Headers extends Map<string, string> {
 }
 
 export class Response {
+  readonly content: string | Uint8Array | null;
   readonly status: number;
   readonly headers: Headers;
 
   constructor(
-    readonly content: string | Uint8Array | null,
+    content: string | Uint8Array | null,
     { status = 200, headers }: { status?: number; headers?: Headers | Record<string, string> } = {},
   ) {
+    this.content = content;
     this.status = status;
     this.headers = headers instanceof Headers ? headers : new Headers(headers);
   }

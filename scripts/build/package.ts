@@ -18,7 +18,7 @@ export const NODE_BUNDLE: BuildOptions = {
   bundle: true,
   platform: 'node',
   format: 'esm',
-  target: 'node20.19',
+  target: 'node26',
   // Bundled CommonJS libraries still call `require` for Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",

@@ -30,12 +30,13 @@ export function faultAt(path: (string | number)[], detail: string): RequestFault
 
 /** Thrown by a route, and sent as an RFC 9457 problem document. The detail gives cause and remedy. */
 export class Problem extends Error {
-  constructor(
-    readonly status: keyof typeof TITLES,
-    detail: string,
-    readonly extras: { errors?: RequestFault[]; headers?: Record<string, string> } = {},
-  ) {
+  readonly status: keyof typeof TITLES;
+  readonly extras: { errors?: RequestFault[]; headers?: Record<string, string> };
+
+  constructor(status: Problem['status'], detail: string, extras: Problem['extras'] = {}) {
     super(detail);
+    this.status = status;
+    this.extras = extras;
   }
 
   toResponse(): Response {

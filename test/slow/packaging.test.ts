@@ -6,7 +6,6 @@ import { copyOfProject, startScript } from '../support/manual.ts';
 
 const scratch = scratchFolders();
 const TSC = `node ${resolve('node_modules/typescript/bin/tsc')} --noEmit --strict --target es2022 --module nodenext`;
-const TSX = resolve('node_modules/.bin/tsx');
 
 /** Only the installed package may answer to "strokecast" or to an import. */
 const inside = (folder) => ({ PATH: `${join(folder, 'node_modules/.bin')}:${process.env.PATH}`, NODE_PATH: '' });
@@ -63,7 +62,7 @@ describe.each(Object.keys(sources))('installed from %s into an empty folder', (s
     const server = startScript('exec strokecast serve --port 0', folder, inside(folder));
     try {
       const address = await server.listening();
-      expect(await run(`${TSX} examples/call-api.ts ${address} monthly`, folder)).toMatch(/risk: 0\.\d+/);
+      expect(await run(`node examples/call-api.ts ${address} monthly`, folder)).toMatch(/risk: 0\.\d+/);
       expect(await (await fetch(address)).text()).toMatch(/<html/);
     } finally {
       await server.stop();
@@ -82,14 +81,14 @@ describe.each(Object.keys(sources))('installed from %s into an empty folder', (s
       const risks: (number | null)[] = [model.explain(patients[0]).risk, model.predict(patients)[0].risk];
       console.log(typeof risks[0], risks[0] === risks[1]);`;
     writeFileSync(join(folder, 'user.ts'), program);
-    expect(await run(`${TSC} user.ts && ${TSX} user.ts`, folder)).toContain('number true');
-    const scored = await run(`${TSX} examples/score-patients.ts .strokecast/models/typed/versions/*/model.*`, folder);
+    expect(await run(`${TSC} user.ts && node user.ts`, folder)).toContain('number true');
+    const scored = await run(`node examples/score-patients.ts .strokecast/models/typed/versions/*/model.*`, folder);
     expect(scored).toMatch(/synthetic-2-3 risk 0\.\d+.*\nmistyped .*age/);
   });
 
   it("synthesises the construct in a user's CDK app", async () => {
     lend(folder, 'aws-cdk-lib', 'constructs', '@types/node');
-    await run(`${TSC} --types node examples/cdk-app.ts && CDK_OUTDIR=cdk.out ${TSX} examples/cdk-app.ts`, folder);
+    await run(`${TSC} --types node examples/cdk-app.ts && CDK_OUTDIR=cdk.out node examples/cdk-app.ts`, folder);
     const { Resources } = JSON.parse(readFileSync(join(folder, 'cdk.out/Clinic.template.json'), 'utf8'));
     expect(Object.values(Resources).map(({ Type }) => Type)).toEqual(
       expect.arrayContaining(['AWS::StepFunctions::StateMachine', 'AWS::ApiGateway::RestApi', 'AWS::S3::Bucket']),

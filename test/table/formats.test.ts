@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { readDates } from '../../shared/table/columns/dates.ts';
 import { createPatientReader } from '../../shared/table/patient.ts';

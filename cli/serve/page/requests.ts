@@ -5,11 +5,11 @@ const RETRY_MS = 1000;
 
 /** The server, or a proxy before it, said no. */
 export class Refusal extends Error {
-  constructor(
-    detail: string,
-    readonly faults: RequestFault[] = [],
-  ) {
+  readonly faults: RequestFault[];
+
+  constructor(detail: string, faults: RequestFault[] = []) {
     super(detail);
+    this.faults = faults;
   }
 }
 
