@@ -62,22 +62,28 @@ export function patientCells(x: Matrix, patients: Int32Array, features: Int32Arr
   return splitIntoCells(x, patients, features, Math.min(most, Math.floor(patients.length / MIN_PATIENTS_PER_AVERAGE)));
 }
 
+function meanOf(
+  { values, width }: Matrix,
+  rows: Int32Array,
+  features: Int32Array,
+  weights?: Float64Array,
+): Float64Array {
+  const count = features.length;
+  const totals = new Float64Array(count);
+  let mass = 0;
+  for (let at = 0; at < rows.length; at++) {
+    const start = (rows[at] * width) | 0;
+    const weight = weights ? weights[rows[at]] : 1;
+    mass += weight;
+    for (let index = 0; index < count; index++) totals[index] += weight * values[start + features[index]];
+  }
+  return totals.map((total) => total / mass);
+}
+
 /** One row for each cell: the mean of the given features. */
 export function cellMeans(x: Matrix, cells: Int32Array[], features: Int32Array, weights?: Float64Array): Matrix {
   const means = createMatrix(cells.length, features.length);
-  const { values, width } = x;
-  const totals = new Float64Array(features.length);
-  cells.forEach((rows, cell) => {
-    totals.fill(0);
-    let mass = 0;
-    for (let at = 0; at < rows.length; at++) {
-      const start = rows[at] * width;
-      const weight = weights ? weights[rows[at]] : 1;
-      mass += weight;
-      for (let index = 0; index < totals.length; index++) totals[index] += weight * values[start + features[index]];
-    }
-    for (let index = 0; index < totals.length; index++)
-      means.values[cell * totals.length + index] = totals[index] / mass;
-  });
+  for (const [cell, rows] of cells.entries())
+    means.values.set(meanOf(x, rows, features, weights), cell * features.length);
   return means;
 }

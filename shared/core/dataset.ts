@@ -9,6 +9,8 @@ export interface Column {
   kind: 'number' | 'category';
   /** The values that a number takes, in order, where they are few enough for a tree to notice one in between. */
   steps?: Float32Array;
+  /** Whether any of its values were imputed. */
+  hasGaps?: boolean;
   /** 1 where the risk may only rise with the column's first feature, and -1 where it may only fall. */
   direction?: 1 | -1;
 }

@@ -1,23 +1,22 @@
 import { splitIntoCells } from '../core/cells.ts';
 import { type Matrix, matrixRows } from '../core/matrix.ts';
 import { range } from '../core/numbers.ts';
+import { type Part, whole, writeColumns } from './columns.ts';
 import { kernels, padded, put, view, withScratch } from './kernels.ts';
 
 // A squared distance is |a|² - 2ab + |b|², so two extra entries turn all of them into one matrix product.
 
-/** The rows as columns, then a column of their squared lengths and one of ones. */
-export function distanceColumns({ rows, width, values }: Matrix): Float32Array {
-  const length = padded(rows);
-  const columns = new Float32Array((width + 2) * length).fill(1, (width + 1) * length);
-  for (let row = 0; row < rows; row++) {
-    let squares = 0;
-    for (let feature = 0; feature < width; feature++) {
-      const value = values[row * width + feature];
-      columns[feature * length + row] = value;
-      squares += value * value;
-    }
-    columns[width * length + row] = squares;
-  }
+/** The features as columns in kernel memory, then a column of the rows' squared lengths and one of ones. */
+export function distanceColumns(part: Part): number {
+  const [width, length] = [part.features.length, padded(part.rows.length)];
+  const columns = kernels.allocate((width + 2) * length * 4);
+  writeColumns(part, columns);
+  const squares = columns + width * length * 4;
+  view(Float32Array, squares, 2 * length)
+    .fill(0)
+    .fill(1, length);
+  for (let column = columns; column < squares; column += length * 4)
+    kernels.addProducts(column, column, length, squares);
   return columns;
 }
 
@@ -48,10 +47,9 @@ export function exactNeighbours(known: Matrix, count: number, asked?: Matrix): I
   const { rows } = asked ?? known;
   const length = padded(known.rows);
   return withScratch(() => {
+    const columns = distanceColumns(whole(known));
     // The padding is infinitely far from everything.
-    const columns = put(
-      distanceColumns(known).fill(Number.POSITIVE_INFINITY, width * length + known.rows, (width + 1) * length),
-    );
+    view(Float32Array, columns + width * length * 4, length).fill(Number.POSITIVE_INFINITY, known.rows);
     const weights = put(distanceWeights(asked ?? known, 1));
     const distances = kernels.allocate(QUERIES_AT_ONCE * length * 4);
     const [nearest, kept] = [kernels.allocateZeros(rows * count * 4), kernels.allocate(count * 4)];

@@ -1,7 +1,7 @@
 import { cellMeans, patientCells } from '../core/cells.ts';
 import { byOutcome, type DatasetView, onePerPatient } from '../core/dataset.ts';
-import { type Matrix, matrixRows } from '../core/matrix.ts';
-import { range, standardDeviation } from '../core/numbers.ts';
+import type { Matrix } from '../core/matrix.ts';
+import { range } from '../core/numbers.ts';
 import type { Random } from '../core/random.ts';
 import { thinView } from '../core/thin.ts';
 import type { Learner, PathStep } from './learner.ts';
@@ -25,14 +25,9 @@ const PATIENTS_PER_CENTRE = 300;
 const COSTS = [0.1, 0.3, 1, 3, 10, 30, 100];
 
 /** The features in which no patient has a gap, if there are any. */
-function completeFeatures({ data: { x, expected }, rows, features }: DatasetView): Int32Array {
-  if (!expected) return features;
-  const hasGap = new Uint8Array(x.width);
-  for (const row of rows.filter((own) => own < expected.rows)) {
-    for (let feature = 0, at = row * x.width; feature < x.width; feature++, at++)
-      hasGap[feature] |= +(x.values[at] !== expected.values[at]);
-  }
-  const complete = features.filter((feature) => !hasGap[feature]);
+function completeFeatures({ data, features }: DatasetView): Int32Array {
+  const withGaps = new Set(data.columns.flatMap((column) => (column.hasGaps ? column.features : [])));
+  const complete = features.filter((feature) => !withGaps.has(feature));
   return complete.length > 0 ? complete : features;
 }
 
@@ -61,11 +56,9 @@ function chooseCentres(view: DatasetView, most: number): Matrix {
 /** Maps the rows once, and returns a function that fits them at a cost, starting from its last answer. */
 function startFitting(whole: DatasetView, settings: KernelSettings, random: Random): (cost: number) => Kernel {
   const view = thinView(whole, settings.maxRows, random);
-  const x = matrixRows(view.data.x, view.rows, view.features);
-  const gamma = settings.sharpness / (x.width * (standardDeviation(x.values) ** 2 || 1));
   const centres = chooseCentres(whole, settings.centres);
   const count = centres.rows;
-  const { columns, whitening } = mapFeatures(x, centres, gamma);
+  const { columns, whitening, gamma } = mapFeatures({ ...view, x: view.data.x }, centres, settings.sharpness);
   const { loss } = settings;
   const signs = signsOf(view);
   // Twice a hinge's margin is about the log-odds.
@@ -105,7 +98,7 @@ export const kernelLogistic: Learner<KernelSettings> = {
     let sumsOf: ReturnType<typeof kernelSums> | undefined;
     for (const cost of COSTS) {
       const { intercept, centres, weights, gamma } = fitAt(cost);
-      sumsOf ??= kernelSums(matrixRows(heldOut, range(heldOut.rows), view.features), centres, gamma);
+      sumsOf ??= kernelSums({ x: heldOut, rows: range(heldOut.rows), features: view.features }, centres, gamma);
       yield {
         settings: { ...settings, cost },
         scores: new Float64Array(sumsOf(weights)).map((total) => intercept + total),

@@ -100,6 +100,7 @@ export function fitEncodings({ fields, columns, groups }: Cohort, useMissingness
       // The small levels' effect comes first, and is a quantity.
       kind: effectOf(encoding) ? 'number' : field.kind,
       steps: encoding.kind === 'number' ? stepsOf(encoding, measured) : undefined,
+      hasGaps: gaps > 0,
       ...(field.direction && { direction: field.direction === 'rising' ? 1 : -1 }),
     });
   });

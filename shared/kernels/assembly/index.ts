@@ -1,6 +1,7 @@
 export { binFeature } from './binning';
 export { blendRows, restoreSteps } from './blend';
 export { boostOnce, startBooster } from './booster';
+export { addCubes, addProducts, gatherColumns, writeLine } from './columns';
 export { addColumns, differentiate, dot, exponentiate, multiply, selectNearest, square } from './dense';
 export { drawRows, growTree, setBag, startForest } from './forest';
 export { startHistograms } from './histograms';

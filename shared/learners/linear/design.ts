@@ -1,6 +1,7 @@
 import type { DatasetView } from '../../core/dataset.ts';
-import type { Matrix } from '../../core/matrix.ts';
-import { padded } from '../../kernels/kernels.ts';
+import { sum, take, where } from '../../core/numbers.ts';
+import { writeColumns } from '../../kernels/columns.ts';
+import { kernels, padded, put, view as windowOn, withScratch } from '../../kernels/kernels.ts';
 import type { Additive } from '../scoring/additive.ts';
 import { type Bend, combine, splineBasis, writeBend } from './spline-basis.ts';
 
@@ -23,69 +24,87 @@ export interface Design {
 // A flag that a handful of patients have would otherwise be hardly shrunk at all.
 const MIN_VARIANCE = 0.05;
 
-function readFeature({ data, rows }: DatasetView, feature: number, source: Matrix): Float32Array {
-  const values = new Float32Array(rows.length);
-  const { width, values: drawn } = data.x;
-  const [own, ownRows] = [source.values, source.rows];
-  for (let index = 0; index < rows.length; index++) {
-    const row = rows[index];
-    values[index] = (row < ownRows ? own : drawn)[row * width + feature];
-  }
-  return values;
+interface Spline {
+  feature: number;
+  place: number;
+  /** The feature's column, in kernel memory. */
+  values: number;
+  knots: number[];
+  bends: Bend[];
 }
 
-/** One pass serves both moments, which matters here: every fold of every split builds a design. */
-function writeCentred(
-  values: Float32Array,
-  weight: Float64Array,
-  out: Float32Array,
-): { centre: number; variance: number } {
-  let mass = 0;
-  let total = 0;
-  let squares = 0;
-  for (let row = 0; row < values.length; row++) {
-    mass += weight[row];
-    total += weight[row] * values[row];
-    squares += weight[row] * values[row] * values[row];
+/** Random fills would flatten a slope, so lines take the best guesses. Curves could recognise those, so they take the fills. */
+function splinesOf({ data, rows, features }: DatasetView): Spline[] {
+  const numbers = new Set(data.columns.filter(({ kind }) => kind === 'number').map((column) => column.features[0]));
+  const places = where(features.length, (place) => numbers.has(features[place]));
+  const bytes = padded(rows.length) * 4;
+  const table = kernels.allocate(places.length * bytes);
+  writeColumns({ x: data.x, rows, features: take(features, places) }, table);
+  return Array.from(places, (place, at) => {
+    const values = table + at * bytes;
+    return { feature: features[place], place, values, ...splineBasis(windowOn(Float32Array, values, rows.length)) };
+  }).filter(({ bends }) => bends.length > 0);
+}
+
+/** Writes a centred column for each feature, and returns its weighted moments. */
+function writeLines(
+  { data, rows, features, weight }: DatasetView,
+  out: number,
+): { centre: number; variance: number }[] {
+  const length = padded(rows.length);
+  writeColumns({ x: data.x, rows, features }, out, data.expected);
+  const [weights, weighted, mass] = [put(new Float32Array(weight)), kernels.allocate(length * 4), sum(weight)];
+  return Array.from(features, (_, place) => {
+    const column = out + place * length * 4;
+    const centre = kernels.dot(column, weights, length) / mass;
+    kernels.writeLine(column, length, -centre, 1, column);
+    windowOn(Float32Array, weighted, length).fill(0);
+    kernels.addProducts(column, weights, length, weighted);
+    return { centre, variance: kernels.dot(column, weighted, length) / mass };
+  });
+}
+
+/** The intercept's column, the lines' and the bends'. Their padding has no weight, and is zero so that it sizes no step. */
+function columnsOf(
+  view: DatasetView,
+  splines: Spline[],
+): { columns: Float32Array; lines: ReturnType<typeof writeLines> } {
+  const rows = view.rows.length;
+  const length = padded(rows);
+  const count = splines.reduce((total, { bends }) => total + bends.length, 1 + view.features.length);
+  const table = kernels.allocate(count * length * 4);
+  const lines = writeLines(view, table + length * 4);
+  let next = 1 + lines.length;
+  for (const { values, knots, bends } of splines) {
+    for (const bend of bends) writeBend(bend, knots, values, length, table + next++ * length * 4);
   }
-  const centre = total / mass;
-  for (let row = 0; row < values.length; row++) out[row] = values[row] - centre;
-  return { centre, variance: squares / mass - centre * centre };
+  const columns = windowOn(Float32Array, table, count * length)
+    .slice()
+    .fill(1, 0, rows);
+  for (let start = 0; start < columns.length; start += length) columns.fill(0, start + rows, start + length);
+  return { columns, lines };
 }
 
 export function designOf(view: DatasetView, { stiffness, standardise }: DesignSettings): Design {
-  const { data, rows, features, weight } = view;
-  const numbers = new Set(data.columns.filter(({ kind }) => kind === 'number').map((column) => column.features[0]));
-  // Random fills would flatten a slope, so lines take the best guesses. Curves could recognise those, so they do not.
-  const splines = Array.from(stiffness === null ? [] : features, (feature, place) => ({ feature, place }))
-    .filter(({ feature }) => numbers.has(feature))
-    .map(({ feature, place }) => {
-      const values = readFeature(view, feature, data.x);
-      return { feature, place, values, ...splineBasis(values) };
-    })
-    .filter(({ bends }) => bends.length > 0);
-
-  const length = padded(rows.length);
-  const count = splines.reduce((total, { bends }) => total + bends.length, features.length);
-  const columns = new Float32Array((1 + count) * length).fill(1, 0, rows.length);
-  const terms: Design['terms'] = [];
-  const nextColumn = (): Float32Array => columns.subarray((1 + terms.length) * length);
-  const centres = Array.from(features, (feature, place) => {
-    const values = readFeature(view, feature, data.expected ?? data.x);
-    const { centre, variance } = writeCentred(values, weight, nextColumn());
-    terms.push({ place, part: 'line', penalty: standardise ? Math.max(MIN_VARIANCE, variance) : 1 });
-    return centre;
+  const { features } = view;
+  const { splines, columns, lines } = withScratch(() => {
+    const splines = stiffness === null ? [] : splinesOf(view);
+    return { splines, ...columnsOf(view, splines) };
   });
-  for (const { place, values, knots, bends } of splines) {
-    for (const [order, bend] of bends.entries()) {
-      writeBend(bend, knots, values, nextColumn());
-      terms.push({ place, part: 'bends', penalty: (stiffness ?? 0) * (order + 1) ** 2 });
-    }
-  }
+  const terms: Design['terms'] = [
+    ...lines.map(({ variance }, place) => ({
+      place,
+      part: 'line' as const,
+      penalty: standardise ? Math.max(MIN_VARIANCE, variance) : 1,
+    })),
+    ...splines.flatMap(({ place, bends }) =>
+      bends.map((_, order) => ({ place, part: 'bends' as const, penalty: (stiffness ?? 0) * (order + 1) ** 2 })),
+    ),
+  ];
 
   const additiveOf = (weights: Float64Array): Additive => {
     const slopes = weights.slice(1, 1 + features.length);
-    let intercept = slopes.reduce((total, slope, place) => total - slope * centres[place], weights[0]);
+    let intercept = slopes.reduce((total, slope, place) => total - slope * lines[place].centre, weights[0]);
     let next = 1 + features.length;
     const curves = splines.map(({ feature, place, knots, bends }) => {
       const flat: Bend = { intercept: 0, slope: 0, weights: knots.map(() => 0) };

@@ -1,5 +1,5 @@
 import { quantile } from '../../core/numbers.ts';
-import { cubeBeyond } from '../scoring/additive.ts';
+import { kernels, padded, put, view, withScratch } from '../../kernels/kernels.ts';
 
 /** One bend of a restricted cubic spline: `intercept + slope × value` plus a curve. It is straight beyond the knots. */
 export interface Bend {
@@ -12,27 +12,16 @@ export interface Bend {
 const KNOT_QUANTILES = [0.05, 0.275, 0.5, 0.725, 0.95];
 const VALUES_TO_PLACE_KNOTS = 512;
 
-/** Writes the bend's height at each value. */
+/** Writes the bend's height at each value. Both columns are in kernel memory. */
 export function writeBend(
   { intercept, slope, weights }: Bend,
   knots: number[],
-  values: Float32Array,
-  out: Float32Array,
+  values: number,
+  length: number,
+  out: number,
 ): void {
-  for (let row = 0; row < values.length; row++) out[row] = intercept + slope * values[row];
-  for (let knot = 0; knot < knots.length; knot++) {
-    if (weights[knot] !== 0) addCubes(knots[knot], weights[knot], values, out);
-  }
-}
-
-function addCubes(knot: number, weight: number, values: Float32Array, out: Float32Array): void {
-  for (let row = 0; row < values.length; row++) out[row] += weight * cubeBeyond(knot, values[row]);
-}
-
-function meanProduct(a: Float32Array, b: Float32Array): number {
-  let total = 0;
-  for (let row = 0; row < a.length; row++) total += a[row] * b[row];
-  return total / a.length;
+  kernels.writeLine(values, length, intercept, slope, out);
+  for (let knot = 0; knot < knots.length; knot++) kernels.addCubes(values, length, knots[knot], weights[knot], out);
 }
 
 /**
@@ -62,22 +51,33 @@ export function splineBasis(values: Float32Array): { knots: number[]; bends: Ben
         .with(last, reach - 1),
     });
   }
-  const done = [{ bend: { intercept: 1, slope: 0, weights: none }, heights: new Float32Array(sample.length).fill(1) }];
+  return { knots, bends: withScratch(() => orthonormal(candidates, knots, sample).slice(2)) };
+}
+
+/** A constant, then each candidate less what the earlier ones explain of it in the sample, if anything is left. */
+function orthonormal(candidates: Bend[], knots: number[], sample: Float32Array): Bend[] {
+  const [values, length] = [put(sample), padded(sample.length)];
+  const heightsOf = (bend: Bend, out = kernels.allocate(length * 4)): number => {
+    writeBend(bend, knots, values, length, out);
+    view(Float32Array, out, length).fill(0, sample.length);
+    return out;
+  };
+  const meanProduct = (a: number, b: number): number => kernels.dot(a, b, length) / sample.length;
+  const constant: Bend = { intercept: 1, slope: 0, weights: knots.map(() => 0) };
+  const done = [{ bend: constant, heights: heightsOf(constant) }];
   for (let bend of candidates) {
-    const heights = new Float32Array(sample.length);
-    writeBend(bend, knots, sample, heights);
+    const heights = heightsOf(bend);
     const size = Math.sqrt(meanProduct(heights, heights));
     for (const earlier of done) {
-      const overlap = meanProduct(heights, earlier.heights);
-      bend = combine(bend, 1, earlier.bend, -overlap);
-      for (let row = 0; row < heights.length; row++) heights[row] -= overlap * earlier.heights[row];
+      bend = combine(bend, 1, earlier.bend, -meanProduct(heights, earlier.heights));
+      heightsOf(bend, heights);
     }
     const spread = Math.sqrt(meanProduct(heights, heights));
     if (!(spread > 1e-4 * size)) continue;
-    for (let row = 0; row < heights.length; row++) heights[row] /= spread;
-    done.push({ bend: combine(bend, 1 / spread, bend, 0), heights });
+    bend = combine(bend, 1 / spread, bend, 0);
+    done.push({ bend, heights: heightsOf(bend, heights) });
   }
-  return { knots, bends: done.slice(2).map(({ bend }) => bend) };
+  return done.map(({ bend }) => bend);
 }
 
 export function combine(a: Bend, aFactor: number, b: Bend, bFactor: number): Bend {
