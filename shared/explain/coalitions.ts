@@ -42,8 +42,18 @@ export function planCoalitions(fields: number, references: number): Plan {
   return { kind: 'chain', orders };
 }
 
-export function seriesOf(kind: Series['kind'], orders: number[][], takesPart: boolean[]): Series[] {
-  return orders.map((order) => ({ kind, players: order.filter((field) => takesPart[field]) }));
+/** `takesPart` is 1 or 0 for each field. In a random order, a branch on it would often be guessed wrongly. */
+export function seriesOf(kind: Series['kind'], orders: number[][], takesPart: Uint8Array): Series[] {
+  return orders.map((order) => {
+    const players = order.slice();
+    let count = 0;
+    for (let place = 0; place < order.length; place++) {
+      players[count] = order[place];
+      count += takesPart[order[place]];
+    }
+    players.length = count;
+    return { kind, players };
+  });
 }
 
 export function countCoalitions({ kind, players }: Series): number {

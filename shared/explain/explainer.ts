@@ -32,8 +32,9 @@ type Explained = Pick<TrainedModel, 'background' | 'ensemble' | 'recalibration'>
 const STEPS_TO_BLEND = 50;
 
 /** A field in which the two agree changes no coalition's risk, so leaving it out changes no Shapley value. */
-function differingFields({ rows: { values, width }, featuresOfField }: Pair): boolean[] {
-  return featuresOfField.map((features) => features.some((feature) => values[feature] !== values[width + feature]));
+function differingFields({ rows: { values, width }, featuresOfField }: Pair): Uint8Array {
+  const differs = (feature: number): boolean => values[feature] !== values[width + feature];
+  return new Uint8Array(featuresOfField.map((features) => +features.some(differs)));
 }
 
 /** Shapley values of the whole ensemble. A field's features move together, so each field gets one value. */

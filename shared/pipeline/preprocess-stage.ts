@@ -1,5 +1,5 @@
 import type { Cohort } from '../core/cohort.ts';
-import { artifacts } from '../run/fold-artifacts.ts';
+import { artifacts, foldTasks } from '../run/fold-artifacts.ts';
 import { checkWorkflowLimits } from '../run/history-limit.ts';
 import type { RunRequest } from '../run/request.ts';
 import { handovers, type RunInput, type Work } from '../run/work.ts';
@@ -34,5 +34,5 @@ export async function keepSnapshot(work: Work, { cohort, splits, input }: Accept
     work.once(handovers.input, () => input),
     work.store.write(keys.runSettings(work.runId), toJson(input.settings)),
   ]);
-  return { folds: [...splits.keys()] };
+  return { folds: foldTasks(splits.length) };
 }

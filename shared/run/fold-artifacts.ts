@@ -58,8 +58,15 @@ export const artifacts = {
   served: 'served' as Artifact<ServedParts>,
 };
 
+/**
+ * The order in which to start the splits' tasks. Split 0 reports that the phase has begun. The served split is the last,
+ * and takes longest, so it comes next: started late, it would keep the other workers waiting.
+ */
+export function foldTasks(splits: number): number[] {
+  return [0, ...range(splits).subarray(1).toReversed()];
+}
+
 /** The Train tasks, in the order in which the workflow numbers them. */
 export function memberTasks(settings: Settings, splits: number): { fold: number; name: string }[] {
-  const folds = [...range(splits)].reverse();
-  return membersOf(settings).flatMap((name) => folds.map((fold) => ({ fold, name })));
+  return foldTasks(splits).flatMap((fold) => membersOf(settings).map((name) => ({ fold, name })));
 }

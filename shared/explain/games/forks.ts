@@ -6,7 +6,9 @@ export interface Forks {
   /** Trees of at most two forks on any path are multiplied out: a constant, a gain per field, and gains of pairs. */
   base: number;
   gains: Float64Array;
-  pairs: { first: number; second: number; gain: number }[];
+  /** Two fields for each of `pairGains`. */
+  pairs: number[];
+  pairGains: number[];
   /** The first fork of each other tree. */
   roots: number[];
   /** Three entries per fork: its field, then where the reference and the patient go. `~node` is a leaf of the trees. */
@@ -25,8 +27,13 @@ function leafOf(table: number[], fork: number, side: number): number {
   return ~(fork < 0 ? fork : table[fork + side]);
 }
 
+function addPair({ pairs, pairGains }: Forks, first: number, second: number, gain: number): void {
+  pairs.push(first, second);
+  pairGains.push(gain);
+}
+
 function addTree(forks: Forks, root: number, values: Float32Array): void {
-  const { table, gains, pairs } = forks;
+  const { table, gains } = forks;
   if (root < 0) {
     forks.base += values[~root];
     return;
@@ -42,11 +49,11 @@ function addTree(forks: Forks, root: number, values: Float32Array): void {
   const ofFirst = values[leafOf(table, within, REFERENCE)];
   forks.base += ofNeither;
   gains[first] += ofFirst - ofNeither;
-  if (within >= 0) pairs.push({ first, second: table[within], gain: values[leafOf(table, within, PATIENT)] - ofFirst });
+  if (within >= 0) addPair(forks, first, table[within], values[leafOf(table, within, PATIENT)] - ofFirst);
   if (without < 0) return;
   const gain = values[leafOf(table, without, PATIENT)] - ofNeither;
   gains[table[without]] += gain;
-  pairs.push({ first, second: table[without], gain: -gain });
+  addPair(forks, first, table[without], -gain);
 }
 
 export function forksOf(trees: Trees, { rows, fieldOfFeature, featuresOfField }: Pair): Forks {
@@ -85,7 +92,14 @@ export function forksOf(trees: Trees, { rows, fieldOfFeature, featuresOfField }:
     return table.length - 3;
   }
 
-  const forks: Forks = { base: 0, gains: new Float64Array(featuresOfField.length), pairs: [], roots: [], table };
+  const forks: Forks = {
+    base: 0,
+    gains: new Float64Array(featuresOfField.length),
+    pairs: [],
+    pairGains: [],
+    roots: [],
+    table,
+  };
   for (let tree = 0; tree < trees.roots.length; tree++) addTree(forks, descend(trees.roots[tree]), values);
   return forks;
 }

@@ -1,12 +1,22 @@
 import { finishScores, type Trees } from '../../learners/scoring/trees.ts';
 import { entryOf } from '../coalitions.ts';
 import { addGains } from './additive.ts';
-import { forksOf, PATIENT, REFERENCE } from './forks.ts';
+import { type Forks, forksOf, PATIENT, REFERENCE } from './forks.ts';
 import type { Game, Pair } from './game.ts';
+
+/** A pair gains from the first coalition that has both. In a chain that is the later entry, found without a branch. */
+function markPairs({ pairs, pairGains }: Forks, entries: Int32Array, isChain: boolean, marks: Float64Array): void {
+  for (let at = 0; at < pairGains.length; at++) {
+    const first = entries[pairs[2 * at]];
+    const second = entries[pairs[2 * at + 1]];
+    marks[isChain ? (first + second + Math.abs(first - second)) >> 1 : first | second] += pairGains[at];
+  }
+}
 
 /** Each leaf is visited for all the coalitions that reach it at once, and leaves marks that are summed afterwards. */
 export function treesGame(trees: Trees, pair: Pair): Game {
-  const { base, gains, pairs, roots, table } = forksOf(trees, pair);
+  const forks = forksOf(trees, pair);
+  const { base, gains, roots, table } = forks;
   const { values } = trees;
   // For each field, the first coalition that has it.
   const entries = new Int32Array(gains.length);
@@ -42,10 +52,7 @@ export function treesGame(trees: Trees, pair: Pair): Game {
   return (series, scores) => {
     const { kind, players } = series;
     for (let place = 0; place < players.length; place++) entries[players[place]] = entryOf(series, place);
-    for (let at = 0; at < pairs.length; at++) {
-      const { first, second, gain } = pairs[at];
-      scores[kind === 'chain' ? Math.max(entries[first], entries[second]) : entries[first] | entries[second]] += gain;
-    }
+    markPairs(forks, entries, kind === 'chain', scores);
     for (const root of roots) {
       if (kind === 'chain') markChain(root, 0, scores.length, scores);
       else markSubsets(root, 0, 1, scores);
