@@ -21,8 +21,8 @@ export interface Dataset extends Target {
   x: Matrix;
   /** The real rows as a served model would see them, with each missing value's best guess. `null` if none is missing. */
   expected: Matrix | null;
-  /** The real rows of `x` again, each time with other draws. */
-  redrawn?: Matrix[];
+  /** The real rows that have a gap, and all the real rows of `x` again, each time with other draws. */
+  redrawn?: { gapped: Int32Array; draws: Matrix[] };
   columns: Column[];
   /** One per real row. Rows of a group share a fold. */
   groups: Int32Array;

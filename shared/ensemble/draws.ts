@@ -1,55 +1,51 @@
-import { type Dataset, realTarget } from '../core/dataset.ts';
-import { createMatrix, type Matrix } from '../core/matrix.ts';
-import { range } from '../core/numbers.ts';
+import type { Dataset } from '../core/dataset.ts';
+import { createMatrix, type Matrix, matrixRows } from '../core/matrix.ts';
+import { range, sum, take } from '../core/numbers.ts';
 import { type Lessons, someLessons } from '../core/target.ts';
 
 /** The real rows, once for each way in which their gaps were filled. */
 export function eachDraw(data: Dataset): Dataset[] {
-  return [data, ...(data.redrawn ?? []).map((x) => ({ ...data, x }))];
+  return [data, ...(data.redrawn?.draws ?? []).map((x) => ({ ...data, x }))];
 }
 
-function stack(matrices: Matrix[], rows: number): Matrix {
-  const { width } = matrices[0];
-  const stacked = createMatrix(matrices.length * rows, width);
-  for (const [at, { values }] of matrices.entries())
-    stacked.values.set(values.subarray(0, rows * width), at * rows * width);
+function stack(matrices: Matrix[]): Matrix {
+  const stacked = createMatrix(sum(matrices.map(({ rows }) => rows)), matrices[0].width);
+  let at = 0;
+  for (const { values } of matrices) {
+    stacked.values.set(values, at);
+    at += values.length;
+  }
   return stacked;
 }
 
-/** The lessons once for each draw, in a table where the draws are `rows` apart. */
-function repeated(lessons: Lessons, draws: number, rows: number): Lessons {
-  const count = lessons.rows.length;
-  const all = someLessons(
-    lessons,
-    range(draws * count).map((place) => place % count),
-  );
+/** Each lesson once for each of its row's copies, which share its weight. */
+function repeated(lessons: Lessons, copies: number[][]): Lessons {
+  const places = Int32Array.from([...lessons.rows].flatMap((row, place) => copies[row].map(() => place)));
+  const all = someLessons(lessons, places);
   return {
     ...all,
-    rows: all.rows.map((row, place) => row + rows * Math.floor(place / count)),
-    weight: all.weight.map((weight) => weight / draws),
+    rows: Int32Array.from([...lessons.rows].flatMap((row) => copies[row])),
+    weight: all.weight.map((weight, place) => weight / copies[all.rows[place]].length),
   };
 }
 
-/** All draws in one table, in which they share each patient's weight, so that a fit averages over them. */
+/** The real rows, and further draws of those with gaps. A row's draws share its weight, so that a fit averages over them. */
 export function allDraws(data: Dataset): Dataset {
-  const draws = eachDraw(data).map(({ x }) => x);
-  if (draws.length === 1) return data;
-  const { expected, columns, groups, timed } = data;
-  const rows = groups.length;
-  const { outcome, weight } = repeated({ ...realTarget(data), rows: range(rows) }, draws.length, rows);
+  const { x, expected, columns, groups, timed, redrawn } = data;
+  if (!expected || !redrawn) return data;
+  const { gapped, draws } = redrawn;
+  const count = groups.length;
+  const originals = Int32Array.from([...range(count), ...draws.flatMap(() => [...gapped])]);
+  const copies = Array.from(groups, (): number[] => []);
+  for (const [copy, row] of originals.entries()) copies[row].push(copy);
   return {
-    x: stack(draws, rows),
-    expected:
-      expected &&
-      stack(
-        draws.map(() => expected),
-        rows,
-      ),
-    outcome,
-    weight,
-    groups: range(outcome.length).map((row) => groups[row % rows]),
+    x: stack([matrixRows(x, range(count)), ...draws.map((draw) => matrixRows(draw, gapped))]),
+    expected: matrixRows(expected, originals),
+    outcome: take(data.outcome, originals),
+    weight: Float64Array.from(originals, (row) => data.weight[row] / copies[row].length),
+    groups: take(groups, originals),
     parents: new Int32Array(),
     columns,
-    timed: timed && repeated(timed, draws.length, rows),
+    timed: timed && repeated(timed, copies),
   };
 }

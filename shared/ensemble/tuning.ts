@@ -15,17 +15,18 @@ export interface Judged extends Trial {
 }
 
 // Losses move by about this much from one draw of the folds to another.
-const TEMPERATURE = 2;
+const TEMPERATURE = { least: 2, share: 0.001 };
 const PATIENCE = 2;
 // A step that gains less than this is as good as the one before, and a flat path need not be walked to its end.
 const MIN_GAIN = { loss: 0.25, share: 0.001 };
-// A large table's losses are smooth along a path, so one step without gain is no accident.
-const ROWS_TO_TRUST_ONE_STEP = 10_000;
+
+function temperatureAt(loss: number): number {
+  return Math.max(TEMPERATURE.least, TEMPERATURE.share * loss);
+}
 
 /** Walks a path until its loss stops falling. */
 function walk(path: Iterable<Trial>, target: Target): Judged[] {
   const steps: Judged[] = [];
-  const patience = target.outcome.length >= ROWS_TO_TRUST_ONE_STEP ? 1 : PATIENCE;
   let line: Line | undefined;
   let [lowest, stalled] = [Number.POSITIVE_INFINITY, 0];
   for (const trial of path) {
@@ -34,7 +35,7 @@ function walk(path: Iterable<Trial>, target: Target): Judged[] {
     steps.push({ ...trial, loss });
     stalled = lowest - loss > Math.max(MIN_GAIN.loss, MIN_GAIN.share * loss) ? 0 : stalled + 1;
     lowest = Math.min(lowest, loss);
-    if (stalled >= patience || loss > lowest + 2 * TEMPERATURE) break;
+    if (stalled >= PATIENCE || loss > lowest + 2 * temperatureAt(lowest)) break;
   }
   return steps;
 }
@@ -56,7 +57,7 @@ function between(from: Trial, to: Trial, part: number): Trial {
 export function settle(path: Iterable<Trial>, target: Target): Judged {
   const steps = walk(path, target);
   const loss = Math.min(...steps.map((step) => step.loss));
-  const likelihoods = steps.map((step) => Math.exp((loss - step.loss) / TEMPERATURE));
+  const likelihoods = steps.map((step) => Math.exp((loss - step.loss) / temperatureAt(loss)));
   const place = Math.min(mean(range(steps.length), likelihoods), steps.length - 1);
   return { ...between(steps[Math.floor(place)], steps[Math.ceil(place)], place % 1), loss };
 }

@@ -1,7 +1,7 @@
 import { cellMeans, patientCells } from '../core/cells.ts';
 import { byOutcome, type DatasetView, onePerPatient } from '../core/dataset.ts';
 import type { Matrix } from '../core/matrix.ts';
-import { range } from '../core/numbers.ts';
+import { range, sum } from '../core/numbers.ts';
 import type { Random } from '../core/random.ts';
 import { thinView } from '../core/thin.ts';
 import type { Learner, PathStep } from './learner.ts';
@@ -22,6 +22,7 @@ export interface KernelSettings {
 }
 
 const PATIENTS_PER_CENTRE = 300;
+const ROWS_TO_CHOOSE_A_COST = 20_000;
 const COSTS = [0.1, 0.3, 1, 3, 10, 30, 100];
 
 /** The features in which no patient has a gap, if there are any. */
@@ -60,7 +61,9 @@ function startFitting(whole: DatasetView, settings: KernelSettings, random: Rand
   const count = centres.rows;
   const { columns, whitening, gamma } = mapFeatures({ ...view, x: view.data.x }, centres, settings.sharpness);
   const { loss } = settings;
-  const signs = signsOf(view);
+  // A sample weighs as much as the whole, so that a cost means the same at any size of sample.
+  const share = sum(view.weight) / sum(whole.weight);
+  const signs = signsOf({ ...view, weight: view.weight.map((weight) => weight / share) });
   // Twice a hinge's margin is about the log-odds.
   const scale = loss === 'logistic' ? 1 : 2;
   let solution: Float64Array | undefined;
@@ -92,9 +95,9 @@ export const kernelLogistic: Learner<KernelSettings> = {
   learnsFrom: 'real',
   priorWeight: 1.5,
   usesTiming: true,
-  defaults: { ...svm.defaults, loss: 'logistic', cost: 3, centres: 32 },
+  defaults: { ...svm.defaults, loss: 'logistic', cost: 3, centres: 32, maxRows: 80_000 },
   *path(view, settings, random, heldOut): Iterator<PathStep<KernelSettings>> {
-    const fitAt = startFitting(view, settings, random);
+    const fitAt = startFitting(view, { ...settings, maxRows: ROWS_TO_CHOOSE_A_COST }, random);
     let sumsOf: ReturnType<typeof kernelSums> | undefined;
     for (const cost of COSTS) {
       const { intercept, centres, weights, gamma } = fitAt(cost);

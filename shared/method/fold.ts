@@ -9,7 +9,7 @@ import { targetOf } from '../outcome/target-of.ts';
 import type { Preparation } from '../prepare/preparation.ts';
 import { type PrepareOptions, prepare } from '../prepare/prepare.ts';
 import type { Split } from '../splits/splits.ts';
-import { passesOf } from './roles.ts';
+import { drawsOf } from './roles.ts';
 
 export type FoldSettings = Pick<PrepareOptions, 'impute' | 'useMissingness' | 'seed'> & { repeats?: number };
 
@@ -40,7 +40,7 @@ export function prepareSplit(cohort: Cohort, split: Split, settings: FoldSetting
     mayBeMissing: cohort.columns.map((column) => column.some(Number.isNaN)),
   };
   const [training, target] = [cohortRows(cohort, train), targetRows(whole, places)];
-  const { preparation, data } = prepare(training, options, target, passesOf(split, training, settings));
+  const { preparation, data } = prepare(training, options, target, drawsOf(split, training, settings));
   const timed = training.followUp && lessonsOf(training.followUp, target);
   return { preparation, data: { ...data, timed }, train, offset, options };
 }

@@ -29,6 +29,9 @@ const SEARCHES = {
 const MAX_PASSES = { narrow: 8, wide: 4 };
 const WIDE_COLUMNS = 50;
 const ROWS_TO_PASS_OVER = 40_000;
+const ROWS_FOR_ONE_PASS = 50_000;
+const FEW_DRAWS = 4;
+const VALUES_TO_DRAW = 8_000_000;
 
 /** A cohort or a dataset. */
 type Shape = Record<'groups' | 'columns', ArrayLike<unknown>>;
@@ -39,15 +42,27 @@ export function isChallenger(name: string, roster: Roster): boolean {
   return !LEARNERS[name].priorWeight && membersOf(roster).some((other) => LEARNERS[other].priorWeight);
 }
 
-/** How often a split's gaps and inner folds are drawn. The served model repeats them, so that their luck averages out. */
-export function passesOf(
+/** How often a split's inner folds are drawn. The served model repeats them, so that their luck averages out. */
+function passesOf(
   { kind }: Pick<Split, 'kind'>,
   { groups, columns }: Shape,
   { repeats }: Pick<Settings, 'repeats'>,
 ): number {
   if (kind !== 'served') return 1;
   const most = columns.length < WIDE_COLUMNS ? MAX_PASSES.narrow : MAX_PASSES.wide;
-  return repeats ?? clamp(Math.floor(ROWS_TO_PASS_OVER / groups.length), 1, most);
+  const least = groups.length < ROWS_FOR_ONE_PASS ? 2 : 1;
+  return repeats ?? clamp(Math.floor(ROWS_TO_PASS_OVER / groups.length), least, most);
+}
+
+/** How often a split's gaps are drawn: once for each pass, and a few times on a larger table, where only the last fit pays. */
+export function drawsOf(split: Pick<Split, 'kind'>, shape: Shape, settings: Pick<Settings, 'repeats'>): number {
+  const passes = passesOf(split, shape, settings);
+  if (split.kind !== 'served' || settings.repeats) return passes;
+  return clamp(
+    Math.floor(VALUES_TO_DRAW / (shape.groups.length * shape.columns.length)),
+    passes,
+    Math.max(passes, FEW_DRAWS),
+  );
 }
 
 /** A challenger gets a short trial, and one on resampled rows only a sample of them. */

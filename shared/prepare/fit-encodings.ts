@@ -77,7 +77,7 @@ function stepsOf(encoding: NumberEncoding, measured: Float64Array): Column['step
   return distinct.size === 0 ? undefined : Float32Array.from(distinct, (value) => scaleNumber(encoding, value)).sort();
 }
 
-export interface Encodings {
+interface Encodings {
   width: number;
   encodings: Encoding[];
   columns: Column[];

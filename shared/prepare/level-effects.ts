@@ -76,7 +76,7 @@ function fitEffects(effect: LevelEffects, groupOfLevel: number[], column: Float6
 export function fitLevelEffects(training: Cohort, encodings: Encoding[], data: Dataset, random: Random): void {
   if (!encodings.some(effectOf)) return;
   const rows = describeRows(data, random);
-  const matrices = data.expected ? [data.x, data.expected] : [data.x];
+  const matrices = [data.x, data.expected ?? [], data.redrawn?.draws ?? []].flat();
   training.fields.forEach((field, index) => {
     const effect = effectOf(encodings[index]);
     if (!effect || field.kind !== 'category') return;

@@ -28,7 +28,10 @@ export interface BoostSettings {
   topShare: number;
   featureShare: number;
   maxBins: number;
-  /** The most features that a tree chooses among. Of more, a shortlist is drawn up every few trees. */
+  /**
+   * The most features that a path's trees choose among: of more, a shortlist is drawn up every few trees. A last fit
+   * looks at them all, since its risks would otherwise depend on the luck of the lists.
+   */
   shortlist: number;
 }
 
@@ -112,7 +115,7 @@ export function booster(
     keepsDirection: true,
     grid: gridOf<BoostSettings>({ trees: [50, 100, 150], maxDepth: [3, 4, 5] }),
     fit(view, settings, random): Trees {
-      const { grow, base } = startBoosting(view, settings, random, recode);
+      const { grow, base } = startBoosting(view, { ...settings, shortlist: Number.POSITIVE_INFINITY }, random, recode);
       return { ...grow(Math.round(settings.trees)), base };
     },
     *path(view, settings, random, heldOut: Matrix): Iterator<PathStep<BoostSettings>> {
