@@ -54,7 +54,7 @@ export function createHandler(parent: Construct, id: string, part: PartProps, pr
   const logGroup = createLogGroup(scope, 'Logs', part);
   const role = new Role(scope, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
   logGroup.grantWrite(role);
-  for (const statement of bucketStatements(bucket, access)) role.addToPolicy(statement);
+  for (const statement of bucketStatements(bucket, access)) role.addToPrincipalPolicy(statement);
   encryptionKey?.grant(role, 'kms:Decrypt', ...(access.write ? ['kms:GenerateDataKey'] : []));
   Validations.of(role).acknowledge({
     id: 'AwsSolutions-IAM5',

@@ -3,7 +3,7 @@ import { type Matrix, matrixRows } from '../core/matrix.ts';
 import { mean, range, sum } from '../core/numbers.ts';
 import { createRandom, type Random } from '../core/random.ts';
 import { thinView } from '../core/thin.ts';
-import { type Fitted, score } from '../learners/fitted.ts';
+import { type Fitted, readyToScore, score } from '../learners/fitted.ts';
 import type { Learner, PathStep } from '../learners/learner.ts';
 import { assignFolds, splitFold } from '../splits/folds.ts';
 import { allDraws, eachDraw } from './draws.ts';
@@ -20,6 +20,8 @@ export interface MemberPlan {
   isTrial?: boolean;
   /** How often the inner folds are drawn. Default: once. */
   passes?: number;
+  /** How many steps without gain end a path. */
+  patience?: number;
   /** The most rows that one fit learns from. Default: all. */
   maxRows?: number;
 }
@@ -118,11 +120,13 @@ export function trainMember(data: Dataset, plan: MemberPlan, foldSeed: number, r
   const pathOf = (settings: object, { view, heldOut, seed }: InnerFold): Iterator<PathStep<object>> =>
     learner.path && !grid && view.features.length > 0
       ? learner.path(view, settings, createRandom(seed), heldOut)
-      : [{ settings, scores: score(fitView(learner, view, settings, createRandom(seed)), heldOut) }].values();
+      : [
+          { settings, scores: score(readyToScore(fitView(learner, view, settings, createRandom(seed))), heldOut) },
+        ].values();
   const { settings, outOfFold } = (grid ?? [{}])
     .map((point) => {
       const paths = folds.map((fold) => pathOf({ ...defaults, ...point }, fold));
-      return settle(together(folds, paths, target.outcome.length, passes), target);
+      return settle(together(folds, paths, target.outcome.length, passes), target, plan.patience);
     })
     .reduce((best, trial) => (trial.loss < best.loss ? trial : best));
   const whole = memberView(plan.resampled ? data : allDraws(data), plan, random);

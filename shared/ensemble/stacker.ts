@@ -1,5 +1,6 @@
 import { logit, mean, sigmoid, standardDeviation, sum } from '../core/numbers.ts';
 import type { Target } from '../core/target.ts';
+import { addScaled, inner } from '../core/vectors.ts';
 
 // A normal prior that draws each weight towards its member's prior share. Members agree closely, so without it a small
 // cohort would hand all the weight to whichever was luckiest, or was flattered by the selection of its columns.
@@ -32,6 +33,26 @@ function tollsOf({ weight }: Target, members: Stacked[], shares: number[]): numb
   });
 }
 
+/** Of the log loss, by the columns' weights. The Hessian has its lower triangle. */
+function derivativesAt(
+  weights: number[],
+  columns: Float64Array[],
+  { outcome, weight }: Target,
+): { gradient: number[]; hessian: number[][] } {
+  const [margins, slopes, curves, curved] = [0, 1, 2, 3].map(() => new Float64Array(outcome.length));
+  for (const [at, column] of columns.entries()) addScaled(margins, weights[at], column);
+  for (let row = 0; row < outcome.length; row++) {
+    const risk = sigmoid(margins[row]);
+    slopes[row] = weight[row] * (risk - outcome[row]);
+    curves[row] = weight[row] * risk * (1 - risk);
+  }
+  const hessian = columns.map((column, at) => {
+    for (let row = 0; row < column.length; row++) curved[row] = curves[row] * column[row];
+    return columns.slice(0, at + 1).map((other) => inner(curved, other));
+  });
+  return { gradient: columns.map((column) => inner(slopes, column)), hessian };
+}
+
 /** Logistic regression on the members' log-odds, with no weight below 0. */
 export function fitStacker(target: Target, members: Stacked[]): { intercept: number; weights: number[] } {
   const { outcome, weight: rowWeights } = target;
@@ -48,22 +69,12 @@ export function fitStacker(target: Target, members: Stacked[]): { intercept: num
   const size = columns.length;
   const weights = [logOdds.length ? mean(centres) : logit(mean(outcome, rowWeights)), ...shares];
   for (let step = 0; step < MAX_NEWTON_STEPS; step++) {
-    const gradient = weights.map((weight, index) =>
-      index ? PRIOR_PRECISION * (weight - shares[index - 1]) + tolls[index - 1] : 0,
-    );
-    const hessian = weights.map((_, index) =>
-      new Float64Array(size).fill(index ? PRIOR_PRECISION : 1e-9, index, index + 1),
-    );
-    for (let row = 0; row < outcome.length; row++) {
-      let margin = 0;
-      for (let a = 0; a < size; a++) margin += weights[a] * columns[a][row];
-      const risk = sigmoid(margin);
-      for (let a = 0; a < size; a++) {
-        gradient[a] += rowWeights[row] * (risk - outcome[row]) * columns[a][row];
-        const curve = rowWeights[row] * risk * (1 - risk) * columns[a][row];
-        for (let b = 0; b <= a; b++) hessian[a][b] += curve * columns[b][row];
-      }
+    const { gradient, hessian } = derivativesAt(weights, columns, target);
+    for (const [member, share] of shares.entries()) {
+      gradient[member + 1] += PRIOR_PRECISION * (weights[member + 1] - share) + tolls[member];
+      hessian[member + 1][member + 1] += PRIOR_PRECISION;
     }
+    hessian[0][0] += 1e-9;
     // The Newton step, kept to non-negative weights.
     const move = weights.map(() => 0);
     for (let sweep = 0; sweep < SWEEPS; sweep++) {

@@ -24,8 +24,8 @@ function temperatureAt(loss: number): number {
   return Math.max(TEMPERATURE.least, TEMPERATURE.share * loss);
 }
 
-/** Walks a path until its loss stops falling. */
-function walk(path: Iterable<Trial>, target: Target): Judged[] {
+/** Walks a path until `patience` steps in a row have gained nothing. */
+function walk(path: Iterable<Trial>, target: Target, patience: number): Judged[] {
   const steps: Judged[] = [];
   let line: Line | undefined;
   let [lowest, stalled] = [Number.POSITIVE_INFINITY, 0];
@@ -35,7 +35,7 @@ function walk(path: Iterable<Trial>, target: Target): Judged[] {
     steps.push({ ...trial, loss });
     stalled = lowest - loss > Math.max(MIN_GAIN.loss, MIN_GAIN.share * loss) ? 0 : stalled + 1;
     lowest = Math.min(lowest, loss);
-    if (stalled >= PATIENCE || loss > lowest + 2 * temperatureAt(lowest)) break;
+    if (stalled >= patience || loss > lowest + 2 * temperatureAt(lowest)) break;
   }
   return steps;
 }
@@ -54,8 +54,8 @@ function between(from: Trial, to: Trial, part: number): Trial {
 }
 
 /** The mean place on a path, by its steps' likelihood. Taking the best step would let a near tie jump with the seed. */
-export function settle(path: Iterable<Trial>, target: Target): Judged {
-  const steps = walk(path, target);
+export function settle(path: Iterable<Trial>, target: Target, patience = PATIENCE): Judged {
+  const steps = walk(path, target, patience);
   const loss = Math.min(...steps.map((step) => step.loss));
   const likelihoods = steps.map((step) => Math.exp((loss - step.loss) / temperatureAt(loss)));
   const place = Math.min(mean(range(steps.length), likelihoods), steps.length - 1);

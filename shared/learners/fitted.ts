@@ -1,6 +1,6 @@
 import type { Matrix } from '../core/matrix.ts';
 import { type Additive, scoreAdditive } from './scoring/additive.ts';
-import { type Kernel, scoreKernel } from './scoring/kernel.ts';
+import { expandKernel, type Kernel, scoreKernel } from './scoring/kernel.ts';
 import { type Neighbours, scoreNeighbours } from './scoring/neighbours.ts';
 import { type Network, scoreNetwork } from './scoring/network.ts';
 import { type Quadratic, scoreQuadratic } from './scoring/quadratic.ts';
@@ -25,4 +25,9 @@ export function score(fitted: Fitted, x: Matrix): Float64Array {
     case 'network':
       return scoreNetwork(fitted, x);
   }
+}
+
+/** The same fit, with whatever makes it quicker to score many rows. */
+export function readyToScore(fitted: Fitted): Fitted {
+  return fitted.kind === 'kernel' ? expandKernel(fitted) : fitted;
 }

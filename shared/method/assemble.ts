@@ -3,10 +3,10 @@ import { realTarget } from '../core/dataset.ts';
 import { logit, sigmoid, take } from '../core/numbers.ts';
 import { unthinned } from '../core/thin.ts';
 import { type Combined, type CombineOptions, combine } from '../ensemble/combine.ts';
-import { type Ensemble, logOddsOf } from '../ensemble/ensemble.ts';
+import { logOddsOf } from '../ensemble/ensemble.ts';
 import type { TrainedMember } from '../ensemble/member.ts';
 import { type ThresholdRule, thresholdBy } from '../ensemble/threshold.ts';
-import { expandKernel } from '../learners/scoring/kernel.ts';
+import { readyToScore } from '../learners/fitted.ts';
 import { backgroundOf } from '../model/background.ts';
 import { type Gaps, varianceOf } from '../model/gaps/blank.ts';
 import { fitGaps } from '../model/gaps/fit-gaps.ts';
@@ -41,10 +41,6 @@ export interface Verdict {
   threshold: number;
 }
 
-function readyToScore({ name, fitted }: Ensemble['members'][number]): Ensemble['members'][number] {
-  return { name, fitted: fitted.kind === 'kernel' ? expandKernel(fitted) : fitted };
-}
-
 /** Makes a split's members into one model, with all that a scorer needs. */
 export function assemble(
   cohort: Cohort,
@@ -54,7 +50,8 @@ export function assemble(
   const { data, train, offset, options } = prepared;
   const combined = combine(realTarget(data), members, { ...settings, offset });
   const population = unthinned(realTarget(data), offset);
-  const scored = { ...combined.ensemble, members: combined.ensemble.members.map(readyToScore) };
+  const ready = combined.ensemble.members.map(({ name, fitted }) => ({ name, fitted: readyToScore(fitted) }));
+  const scored = { ...combined.ensemble, members: ready };
   const fields = only ?? [...cohort.fields.keys()];
   const encodings = fields.map((field) => prepared.preparation.encodings[field]);
   // The imputers have served the learners. The scorer averages over gaps instead.

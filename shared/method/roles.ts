@@ -7,7 +7,7 @@ import type { SearchSettings } from '../select/selector.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Split } from '../splits/splits.ts';
 
-export type Effort = Pick<MemberPlan, 'isTrial' | 'passes' | 'maxRows'>;
+export type Effort = Pick<MemberPlan, 'isTrial' | 'passes' | 'patience' | 'maxRows'>;
 export type Role = Pick<HeldOutMember, 'rows' | 'columns'>;
 
 /** The members that a run trains. */
@@ -30,6 +30,7 @@ const MAX_PASSES = { narrow: 8, wide: 4 };
 const WIDE_COLUMNS = 50;
 const ROWS_TO_PASS_OVER = 40_000;
 const ROWS_FOR_ONE_PASS = 50_000;
+const ROWS_TO_TRUST_ONE_STEP = 10_000;
 const FEW_DRAWS = 4;
 const VALUES_TO_DRAW = 8_000_000;
 
@@ -42,16 +43,17 @@ export function isChallenger(name: string, roster: Roster): boolean {
   return !LEARNERS[name].priorWeight && membersOf(roster).some((other) => LEARNERS[other].priorWeight);
 }
 
+function isWide({ columns }: Shape): boolean {
+  return columns.length >= WIDE_COLUMNS;
+}
+
 /** How often a split's inner folds are drawn. The served model repeats them, so that their luck averages out. */
-function passesOf(
-  { kind }: Pick<Split, 'kind'>,
-  { groups, columns }: Shape,
-  { repeats }: Pick<Settings, 'repeats'>,
-): number {
+function passesOf({ kind }: Pick<Split, 'kind'>, shape: Shape, { repeats }: Pick<Settings, 'repeats'>): number {
   if (kind !== 'served') return 1;
-  const most = columns.length < WIDE_COLUMNS ? MAX_PASSES.narrow : MAX_PASSES.wide;
-  const least = groups.length < ROWS_FOR_ONE_PASS ? 2 : 1;
-  return repeats ?? clamp(Math.floor(ROWS_TO_PASS_OVER / groups.length), least, most);
+  const rows = shape.groups.length;
+  const most = isWide(shape) ? MAX_PASSES.wide : MAX_PASSES.narrow;
+  const least = rows < ROWS_FOR_ONE_PASS ? 2 : 1;
+  return repeats ?? clamp(Math.floor(ROWS_TO_PASS_OVER / rows), least, most);
 }
 
 /** How often a split's gaps are drawn: once for each pass, and a few times on a larger table, where only the last fit pays. */
@@ -72,8 +74,12 @@ export function effortOf(
   split: Pick<Split, 'kind'>,
   data: Shape,
 ): Effort {
-  if (!isChallenger(name, settings)) return { passes: passesOf(split, data, settings) };
-  return { isTrial: true, maxRows: LEARNERS[name].learnsFrom === 'real' ? undefined : MAX_CHALLENGER_ROWS };
+  const passes = passesOf(split, data, settings);
+  // On a large table, stopping a step early costs no accuracy that a figure would show, but it does unsteady the flags.
+  const patience = split.kind !== 'served' && data.groups.length >= ROWS_TO_TRUST_ONE_STEP ? 1 : undefined;
+  if (!isChallenger(name, settings)) return { passes, patience };
+  if (LEARNERS[name].learnsFrom !== 'real') return { isTrial: true, patience, maxRows: MAX_CHALLENGER_ROWS };
+  return { isTrial: true, patience, passes: isWide(data) ? 1 : Math.ceil(passes / 2) };
 }
 
 /** The selector's settings. Its trial is short too, where only challengers learn from the columns that it selects. */

@@ -1,7 +1,7 @@
 import type { Cohort } from '../core/cohort.ts';
 import { sigmoid, take } from '../core/numbers.ts';
 import { calibrated, vote } from '../ensemble/ensemble.ts';
-import { score } from '../learners/fitted.ts';
+import { readyToScore, score } from '../learners/fitted.ts';
 import { type Assembled, assemble, type Learned, servingParts, verdictOn } from '../method/assemble.ts';
 import { plainLogistic } from '../method/logistic.ts';
 import { membersOf } from '../method/roles.ts';
@@ -42,7 +42,7 @@ function partsOn(test: Int32Array, { place, settings, cohort, prepared, members,
     prepared.preparation,
     cohort.columns.map((column) => take(column, test)),
   );
-  const scores = members.map(({ fitted }) => score(fitted, x));
+  const scores = members.map(({ fitted }) => score(readyToScore(fitted), x));
   const voters = model.ensemble.members.map(({ name }) => scores[membersOf(settings).indexOf(name)]);
   const toRisks = (logOdds: Float64Array): Float64Array => logOdds.map((value) => sigmoid(value + prepared.offset));
   const asMember = (member: number, own: Float64Array): Float64Array =>

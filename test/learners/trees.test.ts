@@ -83,8 +83,11 @@ test.each(['shallow-boosting', 'deep-boosting'])('%s learns as much of a wide ta
   // More features matter than one list holds, and the last acts only through another.
   const logOdds = (row) => 0.3 * sum(row.slice(40, 80)) + row[90] * (1 + row[99]);
   const [train, fresh] = [1, 2].map((seed) => generated({ rows: 3000, width: 100, logOdds, seed }));
-  const [listed, all] = [{}, { shortlist: 100 }].map((settings) => fitted(name, train, { ...settings, trees: 240 }));
-  const aucOf = (trees) => auc(fresh.outcome, score(trees, fresh.x));
-  expect(listed.features).not.toEqual(all.features);
-  expect(aucOf(listed)).toBeGreaterThan(aucOf(all) - 0.01);
+  const learner = LEARNERS[name];
+  const [listed, all] = [{}, { shortlist: 100 }].map((own) => {
+    const settings = { ...learner.defaults, ...own, trees: 240 };
+    return [...learner.path(viewOf(train), settings, createRandom(1), fresh.x)].at(-1).scores;
+  });
+  expect(listed).not.toEqual(all);
+  expect(auc(fresh.outcome, listed)).toBeGreaterThan(auc(fresh.outcome, all) - 0.01);
 });

@@ -1,4 +1,5 @@
 import type { Target } from '../../core/target.ts';
+import { addScaled, inner } from '../../core/vectors.ts';
 import { kernels, padded, put, view, withScratch } from '../../kernels/kernels.ts';
 
 /** A penalised linear model: minimise the rows' weighted losses plus half of each penalty times its squared weight. */
@@ -22,16 +23,6 @@ export function signsOf({ outcome, weight }: Target): Float32Array {
   const signs = new Float32Array(padded(outcome.length));
   for (let row = 0; row < outcome.length; row++) signs[row] = outcome[row] ? weight[row] : -weight[row];
   return signs;
-}
-
-function inner(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let index = 0; index < a.length; index++) total += a[index] * b[index];
-  return total;
-}
-
-function addScaled(target: Float64Array, factor: number, source: Float64Array): void {
-  for (let index = 0; index < target.length; index++) target[index] += factor * source[index];
 }
 
 interface Step {
