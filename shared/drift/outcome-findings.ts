@@ -1,4 +1,5 @@
 import { isHidden, roundedCount } from '../evaluate/disclosure.ts';
+import { Z_95 } from '../evaluate/intervals.ts';
 import type { Model } from '../model/model.ts';
 import { CALIBRATED, calibrationFault } from '../results/bounds.ts';
 import type { Estimate, Metrics, Notice } from '../results/summary.ts';
@@ -10,7 +11,7 @@ import { referenceOf } from './reference.ts';
 const MIN_Z_OF_FALL = 2.3;
 const MIN_Z = 3;
 const MIN_FALL_IN_AUC = 0.05;
-const INTERVAL_IN_ERRORS = 2 * 1.96;
+const INTERVAL_IN_ERRORS = 2 * Z_95;
 
 const RECALIBRATE = 'If the outcomes are complete, run "strokecast recalibrate" on this file.';
 

@@ -1,6 +1,6 @@
 import { EXACT_NEIGHBOUR_ROWS } from '../kernels/distances.ts';
 import { forest } from '../learners/forest.ts';
-import { svm } from '../learners/kernel-machines.ts';
+import { kernelLogistic, svm } from '../learners/kernel-machines.ts';
 import type { DataSummary, Notice } from '../results/summary.ts';
 import type { Settings } from '../settings/settings.ts';
 import { grouped } from '../text/figures.ts';
@@ -14,15 +14,15 @@ export function samplingNotices({ rows, events }: DataSummary, settings: Setting
   const rarer = Math.min(events, rows - events);
   const resampledRows = resampler === 'none' || resampler === 'weights' ? rows : 2 * (rows - rarer);
   const isTrusted = (name: string): boolean => members.includes(name) && !isChallenger(name, settings);
-  const { maxRows } = svm.defaults;
+  const [svmRows, kernelRows] = [svm, kernelLogistic].map(({ defaults }) => defaults.maxRows);
   const shortcuts = [
     rows > MAX_TRAINING_ROWS &&
       `the members learned from a sample of ${grouped(MAX_TRAINING_ROWS)} rows, and the risks are corrected for it`,
     resampler === 'smote' &&
       rarer > EXACT_NEIGHBOUR_ROWS &&
       'SMOTE sought neighbours within blocks of similar patients',
-    isTrusted('svm') && resampledRows > maxRows && `the SVM learned from ${grouped(maxRows)} rows`,
-    isTrusted('kernel') && rows > maxRows && `the kernel member learned from ${grouped(maxRows)} rows`,
+    isTrusted('svm') && resampledRows > svmRows && `the SVM learned from ${grouped(svmRows)} rows`,
+    isTrusted('kernel') && rows > kernelRows && `the kernel member learned from ${grouped(kernelRows)} rows`,
   ].filter(Boolean);
   if (shortcuts.length === 0) return [];
   if (members.some((name) => isChallenger(name, settings) && roleOf(name, settings).rows === 'oversampled')) {

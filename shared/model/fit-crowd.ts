@@ -2,24 +2,25 @@ import { MIN_PATIENTS_PER_AVERAGE } from '../core/cells.ts';
 import type { Column } from '../core/dataset.ts';
 import type { Matrix } from '../core/matrix.ts';
 
-/** Prepared rows, and the patient of each. */
+/** Prepared rows, with the patient and the weight of each. A row without weight hides nobody. */
 export interface Crowd {
   x: Matrix;
   groups: Int32Array;
+  weight: Float64Array;
 }
 
 /** The rows that differ from all the others in some value, if their patients are too few to be averaged. */
-export function fewApart({ groups }: Crowd, valueAt: (row: number) => number): number[] {
+export function fewApart({ groups, weight }: Crowd, valueAt: (row: number) => number): number[] {
   // With so few apart, the median of the first patients is the common value.
   const firsts = new Map<number, number>();
   for (let row = 0; row < groups.length && firsts.size <= 2 * MIN_PATIENTS_PER_AVERAGE; row++) {
-    firsts.set(groups[row], valueAt(row));
+    if (weight[row] > 0) firsts.set(groups[row], valueAt(row));
   }
   const common = Float64Array.from(firsts.values()).sort()[firsts.size >> 1];
   const rows: number[] = [];
   const patients = new Set<number>();
   for (let row = 0; row < groups.length; row++) {
-    if (valueAt(row) === common) continue;
+    if (weight[row] === 0 || valueAt(row) === common) continue;
     rows.push(row);
     patients.add(groups[row]);
     if (patients.size >= MIN_PATIENTS_PER_AVERAGE) return [];

@@ -78,6 +78,12 @@ test('a threshold from 25 events is nearer to its sensitivity than their quantil
   expect(standardDeviation(steady)).toBeLessThan(0.7 * standardDeviation(plain));
 });
 
+test.each([0.1, 0.3, 0.7])('a threshold among many risks of %d flags them', (risk) => {
+  const rows = range(500);
+  const risks = Float64Array.from(rows, () => risk);
+  expect(thresholdBy({ sensitivity: 0.8 }, targetRows(target, rows), risks)).toBeLessThanOrEqual(risk);
+});
+
 test('a threshold can flag a share of the patients, by their weights', () => {
   const weighted = { outcome: new Uint8Array(4), weight: Float64Array.of(5, 3, 1, 1) };
   const risks = Float64Array.of(0.1, 0.2, 0.3, 0.4);

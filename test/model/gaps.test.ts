@@ -103,6 +103,14 @@ test('a patient whom a flag or a level sets apart counts in no stored covariance
   expect(leftOut(range(400).map((row) => row >> 1))).toEqual([...range(12), 20]);
 });
 
+test('patients who were lost do not hide the others who share their flag', () => {
+  const { cohort } = simulate({ rows: 400 });
+  cohort.columns[6] = cohort.columns[6].map((_, row) => +(row < 12));
+  const weight = Float64Array.from(cohort.outcome, (_, row) => +(row >= 11));
+  const { data } = prepare(cohort, { impute: 'mean', useMissingness: false, seed: 1 }, { ...cohort, weight });
+  expect([...withoutFewApart(data, data.columns, weight).subarray(11, 13)]).toEqual([0, 1]);
+});
+
 test('a declared direction holds in the default ensemble, in patients with any gaps', () => {
   const { cohort } = simulate({ rows: 800, truth: TRUTHS.curved, shared: 0.5, blank: 0.25 });
   cohort.fields[1].direction = 'rising';

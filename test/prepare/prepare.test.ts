@@ -3,6 +3,7 @@ import { viewOf } from '../../shared/core/dataset.ts';
 import { auc } from '../../shared/core/metrics.ts';
 import { mean, standardDeviation } from '../../shared/core/numbers.ts';
 import { createRandom } from '../../shared/core/random.ts';
+import { allDraws, eachDraw } from '../../shared/ensemble/draws.ts';
 import { FULL_FOREST } from '../../shared/learners/forest.ts';
 import { binView } from '../../shared/learners/trees/bins.ts';
 import { probeForest } from '../../shared/learners/trees/grow-forest.ts';
@@ -78,6 +79,32 @@ describe('imputation', () => {
       );
     expect(detection(filled.x)).toBeLessThan(0.56);
     expect(detection(filled.expected)).toBeGreaterThan(0.8);
+  });
+
+  test('four draws of a gap average away more noise than eight independent ones would', () => {
+    const draws = [1, 2].map((seed) => eachDraw(prepare(cohort, { ...OPTIONS, seed }, undefined, 4).data));
+    const weightsOf = ({ x }) => inGaps(rowsOf(x)).map((row) => row[1]);
+    const noiseOf = (count) => {
+      const [first, second] = draws.map((own) => own.slice(0, count).map(weightsOf));
+      return standardDeviation(first[0].map((_, gap) => mean(first.map((own, at) => own[gap] - second[at][gap]))));
+    };
+    expect(noiseOf(4)).toBeLessThan(noiseOf(1) / Math.sqrt(8));
+  });
+
+  test("a patient's draws share that patient's weight, and only patients with gaps are repeated", () => {
+    const target = { outcome: cohort.outcome, weight: Float64Array.from(column((row) => 1 + (row % 3))) };
+    const all = allDraws(prepare(cohort, OPTIONS, target, 4).data);
+    const [copies, weights] = [column(() => 0), column(() => 0)];
+    for (const [row, patient] of all.groups.entries()) {
+      copies[patient]++;
+      weights[patient] += all.weight[row];
+      expect([all.outcome[row], all.x.values[row * all.x.width]]).toEqual([
+        cohort.outcome[patient],
+        data.x.values[patient * data.x.width],
+      ]);
+    }
+    expect(copies).toEqual(isGap.map((gap) => (gap ? 4 : 1)));
+    expect(weights).toEqual([...target.weight]);
   });
 
   test('absence is a feature only on request', () => {

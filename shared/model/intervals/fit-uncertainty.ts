@@ -81,7 +81,7 @@ export function fitUncertainty(data: Dataset, columns: Column[], risks: Float64A
   const rows = sampleRows(range(data.groups.length), most, createRandom(0, 'uncertainty'));
   const x = matrixRows(data.expected ?? data.x, rows);
   const [target, ownRisks] = [targetRows(data, rows), take(risks, rows)];
-  const crowd = { x, groups: take(data.groups, rows) };
+  const crowd = { x, groups: take(data.groups, rows), weight: target.weight };
   const worth = worthOf(target, crowd.groups, ownRisks);
   const weight = target.weight.map((value) => value * worth);
   const curvatures = ownRisks.map((risk, row) => weight[row] * risk * (1 - risk));

@@ -6,6 +6,7 @@ import { columnsOf, isSound } from '../../drift/readings.ts';
 import { type Expected, referenceOf } from '../../drift/reference.ts';
 import type { SampledPatient, Totals } from '../../drift/watcher.ts';
 import { isHidden, MIN_PATIENTS, rounded, type Shown, shownCount } from '../../evaluate/disclosure.ts';
+import { Z_95 } from '../../evaluate/intervals.ts';
 import type { Model } from '../../model/model.ts';
 import type { FieldProfile } from '../../model/profile.ts';
 import type { Estimate, Metrics, Notice } from '../../results/summary.ts';
@@ -56,7 +57,7 @@ export interface Monitored
 function ratioOf(count: EventCount | undefined): Estimate | null {
   if (!count || isHidden(count.observed) || isHidden(count.weight - count.observed)) return null;
   const value = (shownCount(count.observed) as number) / count.expected;
-  const margin = Math.exp(1.96 * Math.sqrt(count.variance / (count.expected * count.observed)));
+  const margin = Math.exp(Z_95 * Math.sqrt(count.variance / (count.expected * count.observed)));
   return { value: rounded(value), low: rounded(value / margin), high: rounded(value * margin) };
 }
 
