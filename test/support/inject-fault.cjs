@@ -32,7 +32,8 @@ const FAULTS = {
       }),
     ),
   'endless memory': () => {
-    for (const kept = []; ; ) kept.push(Array(1000).fill(0.5));
+    // Small objects: in a bare loop of `Array(n).fill()`, Node 26 lets any worker outgrow its limit.
+    for (let kept = null; ; ) kept = { kept, values: [Math.random(), 0.5] };
   },
   'endless work': () => {
     fs.writeFileSync(`${marker}.busy`, '');
