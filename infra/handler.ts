@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { type Duration, RemovalPolicy, Stack, Validations } from 'aws-cdk-lib';
+import { type CfnResource, type Duration, RemovalPolicy, Stack, Validations } from 'aws-cdk-lib';
 import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Architecture, Code, Function as Lambda, LoggingFormat, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
@@ -76,6 +76,8 @@ export function createHandler(parent: Construct, id: string, part: PartProps, pr
       ...environment,
     },
   });
+  // The runtime is newer than cfn-lint's list of them.
+  (lambda.node.defaultChild as CfnResource).addMetadata('cfn-lint', { config: { ignore_checks: ['E3030'] } });
   Validations.of(lambda).acknowledge({
     id: 'AwsSolutions-L1',
     reason: 'The runtime is pinned to the newest version of Node that the bundles are tested on.',
