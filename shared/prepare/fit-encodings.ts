@@ -1,6 +1,6 @@
 import type { Cohort } from '../core/cohort.ts';
 import type { Column } from '../core/dataset.ts';
-import { clamp, countMissing, mean, quantile, standardDeviation } from '../core/numbers.ts';
+import { clamp, countMissing, firstAtLeast, mean, quantile, standardDeviation } from '../core/numbers.ts';
 import { fitCategory } from './fit-category.ts';
 import {
   asUsual,
@@ -24,23 +24,36 @@ const MIN_USUAL_COVER = 0.8;
 
 function skewness(values: Float64Array): number {
   const [centre, spread] = [mean(values), standardDeviation(values)];
-  return mean(values.map((value) => ((value - centre) / spread) ** 3));
+  let total = 0;
+  for (let at = 0; at < values.length; at++) total += (values[at] - centre) * (values[at] - centre) ** 2;
+  return total / values.length / spread ** 3;
 }
 
 function usualValues(sorted: Float64Array): number[] | null {
-  const counts = new Map<number, number>();
-  for (const value of sorted) counts.set(value, (counts.get(value) ?? 0) + 1);
-  const usual = [...counts].filter(([, count]) => count >= MIN_VALUE_ROWS);
+  const usual: [value: number, count: number][] = [];
+  for (let first = 0, end = 1; end <= sorted.length; end++) {
+    if (end < sorted.length && sorted[end] === sorted[first]) continue;
+    if (end - first >= MIN_VALUE_ROWS) usual.push([sorted[first], end - first]);
+    first = end;
+  }
   const covered = usual.reduce((rows, [, count]) => rows + count, 0) / sorted.length;
   return usual.length <= MAX_USUAL_VALUES && covered >= MIN_USUAL_COVER ? usual.map(([value]) => value) : null;
 }
 
+/** As `map`, but a run of equal values is changed once. Clinical values are rounded, so runs are long. */
+function mapSorted(sorted: Float64Array, change: (value: number) => number): Float64Array {
+  const changed = new Float64Array(sorted.length);
+  for (let at = 0; at < sorted.length; at++) {
+    changed[at] = at > 0 && sorted[at] === sorted[at - 1] ? changed[at - 1] : change(sorted[at]);
+  }
+  return changed;
+}
+
 function fitNumber(measured: Float64Array, feature: number): NumberEncoding {
   const stride = measured.length / Math.min(measured.length, VALUES_TO_SET_A_SCALE);
-  const sorted = measured
-    .slice(0, VALUES_TO_SET_A_SCALE)
-    .map((_, index) => measured[Math.floor(index * stride)])
-    .sort();
+  const sorted = new Float64Array(Math.min(measured.length, VALUES_TO_SET_A_SCALE));
+  for (let at = 0; at < sorted.length; at++) sorted[at] = measured[Math.floor(at * stride)];
+  sorted.sort();
   const unscaled: NumberEncoding = {
     kind: 'number',
     feature,
@@ -54,15 +67,15 @@ function fitNumber(measured: Float64Array, feature: number): NumberEncoding {
   if (sorted.length === 0) return unscaled;
 
   const [low, high] = [quantile(sorted, 0.01), quantile(sorted, 0.99)];
-  const tamed = low < high ? sorted.map((value) => clamp(value, low, high)) : sorted;
+  const tamed = low < high ? mapSorted(sorted, (value) => clamp(value, low, high)) : sorted;
   // Laboratory values often act through their logarithm. The knee lets zeros through.
-  const positive = tamed.filter((value) => value > 0);
+  const positive = tamed.subarray(firstAtLeast(tamed, Number.MIN_VALUE));
   const knee = low >= 0 && positive.length > 0 && skewness(tamed) > SKEWED ? quantile(positive, 0.1) : null;
-  const straightened = tamed.map((value) => unskew(value, knee));
+  const straightened = mapSorted(tamed, (value) => unskew(value, knee));
   const centre = mean(straightened);
   const spread = standardDeviation(straightened);
   const encoding = { ...unscaled, knee, centre, spread: spread > 1e-12 * Math.abs(centre) ? spread : 1 };
-  const scaled = sorted.map((value) => scaleNumber(encoding, value));
+  const scaled = mapSorted(sorted, (value) => scaleNumber(encoding, value));
   const fitted = { ...encoding, usual: usualValues(scaled) };
   return { ...fitted, means: [asUsual(fitted, mean(scaled))] };
 }

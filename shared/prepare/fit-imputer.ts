@@ -22,7 +22,7 @@ function fitNeighbours(x: Matrix, patients: Int32Array, target: number, found: [
   const weights = Float64Array.from(found, ([, squared]) => squared / found[0][1]);
   const weighted = matrixRows(x, patients, sources);
   const scales = weights.map(Math.sqrt);
-  for (let at = 0; at < weighted.values.length; )
+  for (let at = 0; at < weighted.values.length;)
     for (let source = 0; source < scales.length; source++) weighted.values[at++] *= scales[source];
   const cells = patientCells(weighted, range(patients.length), range(sources.length), MAX_CENTRES);
   const centres = cellMeans(

@@ -38,18 +38,24 @@ function smallerSide(inPart: Uint8Array): Uint8Array {
 
 /** The run of rows that differs most from the others, as when a laboratory changed its unit on some day. */
 function differingRun(values: Float64Array): Split | undefined {
-  const rises = values.filter((value, at) => value > values[at - 1]).length;
-  const falls = values.filter((value, at) => value < values[at - 1]).length;
+  let [rises, falls] = [0, 0];
+  for (let at = 1; at < values.length; at++) {
+    rises += +(values[at] > values[at - 1]);
+    falls += +(values[at] < values[at - 1]);
+  }
   const isSorted = Math.min(rises, falls) < (rises + falls) / 4;
   if (isSorted) return undefined;
 
   const logs = values.map(Math.log);
   const centre = mean(logs);
   const totals = new Float64Array(logs.length + 1);
-  for (const [at, log] of logs.entries()) totals[at + 1] = totals[at] + log - centre;
-  const turns = [Math.min(...totals), Math.max(...totals)].map((total) => totals.indexOf(total));
-  const [from, to] = turns.sort((a, b) => a - b);
-  const inPart = smallerSide(Uint8Array.from(logs, (_, at) => Number(at >= from && at < to)));
+  let [lowest, highest] = [0, 0];
+  for (let end = 1; end <= logs.length; end++) {
+    totals[end] = totals[end - 1] + logs[end - 1] - centre;
+    if (totals[end] < totals[lowest]) lowest = end;
+    if (totals[end] > totals[highest]) highest = end;
+  }
+  const inPart = smallerSide(new Uint8Array(logs.length).fill(1, Math.min(lowest, highest), Math.max(lowest, highest)));
   const [rest, part] = sidesOf(values, inPart);
   const isApart = median(part) > quantile(rest, 0.95) || median(part) < quantile(rest, 0.05);
   return isApart ? { inPart, minCorrelation: MIN_CORRELATION_OF_RUN } : undefined;

@@ -16,7 +16,7 @@ export interface Curve {
   weights: number[];
 }
 
-export function cubeBeyond(knot: number, value: number): number {
+function cubeBeyond(knot: number, value: number): number {
   // `Math.max` would branch, and be guessed wrongly half of the time.
   const beyond = 0.5 * (value - knot + Math.abs(value - knot));
   return beyond * beyond * beyond;
