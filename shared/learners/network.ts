@@ -114,7 +114,7 @@ export const network: Learner<NetworkSettings> = {
   fit: (view, settings, random) => startTraining(view, settings, random)(settings.steps),
   *path(view, settings, random, heldOut): Iterator<PathStep<NetworkSettings>> {
     const trainTo = startTraining(view, settings, random);
-    for (let steps = 0; steps < settings.steps; ) {
+    for (let steps = 0; steps < settings.steps;) {
       steps = Math.min(settings.steps, Math.max(FIRST_PATH_STEP, Math.round(steps * PATH_GROWTH)));
       yield { settings: { ...settings, steps }, scores: scoreNetwork(trainTo(steps), heldOut) };
     }

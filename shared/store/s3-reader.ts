@@ -63,7 +63,7 @@ export function createS3Reader(bucket: string): Store {
   async function list(prefix: string): Promise<string[]> {
     const keys: string[] = [];
     const firstPage = `${root}/?list-type=2&encoding-type=url&prefix=${encodeURIComponent(prefix)}`;
-    for (let url = firstPage; ; ) {
+    for (let url = firstPage; ;) {
       // With URL-encoded keys and a token in base64, the XML needs no parser.
       const page = String(await getWithRetries(url));
       keys.push(...tagged(page, 'Key').map((key) => decodeURIComponent(key.replaceAll('+', ' '))));

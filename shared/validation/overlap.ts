@@ -20,7 +20,7 @@ interface Comparison {
 
 function compare(training: Float64Array, here: Float64Array): Comparison {
   const found: Comparison = { shared: new Set(), crossPairs: new Set(), innerPairs: 0, uniqueInTraining: 0 };
-  for (let left = 0, right = 0; left < training.length || right < here.length; ) {
+  for (let left = 0, right = 0; left < training.length || right < here.length;) {
     const print = Math.min(training[left] ?? Infinity, here[right] ?? Infinity);
     let [inTraining, inHere] = [0, 0];
     for (; training[left] === print; left++) inTraining++;

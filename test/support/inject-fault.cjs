@@ -33,7 +33,7 @@ const FAULTS = {
     ),
   'endless memory': () => {
     // Small objects: in a bare loop of `Array(n).fill()`, Node 26 lets any worker outgrow its limit.
-    for (let kept = null; ; ) kept = { kept, values: [Math.random(), 0.5] };
+    for (let kept = null; ;) kept = { kept, values: [Math.random(), 0.5] };
   },
   'endless work': () => {
     fs.writeFileSync(`${marker}.busy`, '');

@@ -48,7 +48,7 @@ export function startForest(
 export function drawRows(rowList: usize, chances: usize, count: u32, draws: u32, seed: u32): void {
   const bag = weights;
   let state = <u64>seed;
-  for (let left = draws; left > 0; ) {
+  for (let left = draws; left > 0;) {
     state += RANDOM_STEP;
     const place = inline.always(below(state, count)) * 4;
     const isKept = u32(<u32>(inline.always(mixed(state)) & 65535) < load<u32>(chances + place));
@@ -85,7 +85,7 @@ function growNode(
   let bestFeature: u32 = 0;
   if (inline.always(canSplit(total, depth))) {
     let tries = triesPerSplit;
-    for (let undrawn = usableFeatures; tries > 0 && undrawn > constants; ) {
+    for (let undrawn = usableFeatures; tries > 0 && undrawn > constants;) {
       random += RANDOM_STEP;
       const drawn = features + (constants + inline.always(below(random, undrawn - constants))) * 4;
       const feature = load<u32>(drawn);

@@ -73,7 +73,7 @@ export function partition<Item extends number>(
 ): u32 {
   const firstRight = leftBin + 1;
   let low = other;
-  for (let gap = end - start; gap; ) {
+  for (let gap = end - start; gap;) {
     const item = load<Item>(end - gap);
     const row = sizeof<Item>() === 8 ? <u32>(<u64>item >> 40) : <u32>item;
     gap -= sizeof<Item>();
@@ -100,7 +100,7 @@ export function addTreeValues(rowList: usize, count: u32, totals: usize): void {
   const root = nodes;
   // Each entry is a row and its node's address.
   for (let index: u32 = 0; index < count; index++) store<u32>(rowList + index * 8, root, 4);
-  for (let end = rowList + count * 8; end > rowList; ) {
+  for (let end = rowList + count * 8; end > rowList;) {
     let kept = rowList;
     for (let entry = rowList; entry < end; entry += 8) {
       const row = load<u32>(entry);

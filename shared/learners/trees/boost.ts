@@ -121,7 +121,7 @@ export function booster(
     *path(view, settings, random, heldOut: Matrix): Iterator<PathStep<BoostSettings>> {
       const { grow, base } = startBoosting(view, settings, random, recode);
       let scores: Float64Array = new Float64Array(heldOut.rows).fill(base);
-      for (let grown = 0; grown < settings.trees; ) {
+      for (let grown = 0; grown < settings.trees;) {
         const trees = Math.min(settings.trees, Math.max(FIRST_PATH_STEP, Math.round(grown * PATH_GROWTH)));
         const added = scoreTrees(grow(trees - grown), heldOut);
         for (let row = 0; row < added.length; row++) added[row] += scores[row];
