@@ -47,7 +47,7 @@ const program = new Command('npm run bench --')
   .option('--no-build', 'skip the build, where dist/ and the compiled kernels are current')
   .option('--tables <names>', 'only the tables and cohorts whose names contain one of these', names)
   .option('--cohorts <folder>', 'quality: further cohorts, listed in its cohorts.json')
-  .option('--splits <n>', `quality: how many of the ${SPLITS} folds are held out in turn`, wholeNumber(1, SPLITS), 3)
+  .option('--splits <n>', `how many of the ${SPLITS} folds are held out in turn`, wholeNumber(1, SPLITS), SPLITS)
   .option('--cached', "quality: use the peers' predictions that are cached, and make no more")
   .addHelpText('after', VARIABLES)
   .parse();
