@@ -28,6 +28,7 @@ const LONG_SUITES: typeof DEFAULT_SUITES = {
   million: async () => (await import('./suites/training.ts')).million,
   'predict-million': async () => (await import('./suites/scoring.ts')).predictMillion,
   quality: async () => (await import('./suites/quality.ts')).quality,
+  steadiness: async () => (await import('./suites/steadiness.ts')).steadiness,
   peers: async () => (await import('./suites/quality.ts')).peersAlone,
 };
 const SUITES = { ...DEFAULT_SUITES, ...LONG_SUITES };
@@ -46,7 +47,7 @@ const program = new Command('npm run bench --')
   .option('--quick', 'a smoke run on tiny tables, whose figures mean nothing')
   .option('--no-build', 'skip the build, where dist/ and the compiled kernels are current')
   .option('--tables <names>', 'only the tables and cohorts whose names contain one of these', names)
-  .option('--cohorts <folder>', 'quality: further cohorts, listed in its cohorts.json')
+  .option('--cohorts <folder>', 'quality and steadiness: further cohorts, listed in its cohorts.json')
   .option('--splits <n>', `how many of the ${SPLITS} folds are held out in turn`, wholeNumber(1, SPLITS), SPLITS)
   .option('--cached', "quality: use the peers' predictions that are cached, and make no more")
   .addHelpText('after', VARIABLES)

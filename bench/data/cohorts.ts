@@ -9,7 +9,7 @@ import { assignFolds, splitFold } from '../../shared/splits/folds.ts';
 import { readCohort } from '../../shared/table/read-cohort.ts';
 import { readingSettings } from '../../shared/table/settings.ts';
 import { ROOT } from '../harness/processes.ts';
-import { SPLITS } from '../harness/suite.ts';
+import { type Options, SPLITS, wanted } from '../harness/suite.ts';
 
 /** The outcome's name in the files that the benchmark writes. */
 export const OUTCOME = 'bench_outcome';
@@ -42,6 +42,11 @@ export function realSources(...names: string[]): Source[] {
   const folder = process.env.STROKECAST_DATA;
   const all = folder ? sourcesIn(folder, join(ROOT, 'bench/data/cohorts.json')) : [];
   return names.length === 0 ? all : names.flatMap((name) => all.filter((source) => source.name === name));
+}
+
+/** The real cohorts and those of `--cohorts`, as far as `--tables` asks for them. */
+export function chosenSources(options: Options): Source[] {
+  return wanted([...realSources(), ...(options.cohorts ? sourcesIn(options.cohorts) : [])], options);
 }
 
 export function argumentsOf({ file, ...settings }: Omit<Source, 'name'> & { name?: string }): string[] {

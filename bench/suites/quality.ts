@@ -1,13 +1,9 @@
-import { loadCohort, realSources, type Source, sourcesIn, splitCohort } from '../data/cohorts.ts';
+import { chosenSources, loadCohort, splitCohort } from '../data/cohorts.ts';
 import { section } from '../harness/markdown.ts';
 import { progress } from '../harness/processes.ts';
-import { type Options, type Suite, splitCount, wanted } from '../harness/suite.ts';
+import { type Suite, splitCount } from '../harness/suite.ts';
 import { heldOutMethod, heldOutRows } from './held-out-scores.ts';
 import { autogluonSeconds, PEERS, peerRisks } from './peer-risks.ts';
-
-function chosenSources(options: Options): Source[] {
-  return wanted([...realSources(), ...(options.cohorts ? sourcesIn(options.cohorts) : [])], options);
-}
 
 export const quality: Suite = async (options) => {
   const method = `Default \`train\` and \`predict\`, AutoGluon's \`best_quality\` (${autogluonSeconds(options)} s, log
