@@ -43,15 +43,19 @@ export const catboostStyle: Learner<BoostSettings> = {
   defaults: { ...DEPTH_WISE, symmetric: true, maxDepth: 5, ridge: 3, rowShare: 0.8 },
 };
 
+const LARGE_ROWS = 8000;
+
 /** On a large table a tree is less often wrong, so it may take a longer step, and fewer trees are needed. */
-function paced({ trees, learningRate }: BoostSettings, rows: number): Partial<BoostSettings> {
-  const pace = clamp(Math.sqrt(rows / 8000), 1, 3);
-  return { trees: Math.round(trees / pace), learningRate: learningRate * pace };
+function paced(settings: BoostSettings, rows: number): BoostSettings {
+  const pace = clamp(Math.sqrt(rows / LARGE_ROWS), 1, 3);
+  return { ...settings, trees: Math.round(settings.trees / pace), learningRate: settings.learningRate * pace };
 }
 
 const ROWS_PER_LEAF = 100;
 const SHALLOW = { ...DEPTH_WISE, trees: 500, maxDepth: 2, ridge: 10, featureShare: 0.8, maxBins: 64, shortlist: 24 };
 const DEEP = { ...SHALLOW, trees: 400, maxDepth: 6, symmetric: true };
+// A large table can bear finer cuts and more trees. One that has no use for them leaves the path early.
+const DEEP_AND_FINE = { ...DEEP, trees: 1200, maxBins: 256 };
 
 /**
  * Slow learning on small trees, which suits the weak, mostly additive signal of clinical tables. Every tree sees every
@@ -75,7 +79,7 @@ export const deepBoosting: Learner<BoostSettings> = {
   priorWeight: undefined,
   defaults: DEEP,
   forRows: (rows) => ({
-    ...paced(DEEP, rows),
+    ...paced(rows > LARGE_ROWS ? DEEP_AND_FINE : DEEP, rows),
     maxDepth: clamp(Math.floor(Math.log2(rows / ROWS_PER_LEAF)), 3, DEEP.maxDepth),
   }),
 };

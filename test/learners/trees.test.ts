@@ -91,3 +91,16 @@ test.each(['shallow-boosting', 'deep-boosting'])('%s learns as much of a wide ta
   expect(listed).not.toEqual(all);
   expect(auc(fresh.outcome, listed)).toBeGreaterThan(auc(fresh.outcome, all) - 0.01);
 });
+
+test('on a large table, the deep booster tells neighbouring codes apart', () => {
+  const random = createRandom(1);
+  const rates = Array.from({ length: 200 }, () => (random.float() < 0.5 ? 0.1 : 0.9));
+  const codes = Array.from(range(10_000), (row) => [row % 200]);
+  const data = datasetOf(
+    codes,
+    codes.map(([code]) => +(random.float() < rates[code])),
+  );
+  const trees = fitted('deep-boosting', data, LEARNERS['deep-boosting'].forRows(codes.length));
+  const risks = score(trees, data.x).map(sigmoid);
+  expect(rates.filter((rate, code) => Math.abs(risks[code] - rate) > 0.2)).toEqual([]);
+});
