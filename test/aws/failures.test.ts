@@ -2,7 +2,7 @@ import { SFNClient, StopExecutionCommand } from '@aws-sdk/client-sfn';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { readLog } from '../../shared/registry/served.ts';
 import { keys } from '../../shared/store/keys.ts';
-import { listRuns } from '../../shared/store/runs.ts';
+import { readRun } from '../../shared/store/runs.ts';
 import { eventually, hold, onLocalStack, useCloud } from './support/cloud.ts';
 import { patients, QUICK, table, toCsv } from './support/tables.ts';
 
@@ -86,7 +86,7 @@ describe.skipIf(onLocalStack)('a run that meets a fault', () => {
     async function startAndStop() {
       const runId = await upload(nextExport());
       await step.reached;
-      const [{ executionArn }] = await listRuns(cloud.store, { name: 'clinic', limit: 1 });
+      const { executionArn } = await readRun(cloud.store, runId);
       await new SFNClient().send(new StopExecutionCommand({ executionArn }));
       step.release();
       return runId;
