@@ -2,6 +2,7 @@ import { closeSync, openSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import Papa from 'papaparse';
 import type { Summary } from '../../shared/results/summary.ts';
 import type { Probed } from './probe.ts';
 import { bundled, median, ROOT, scratchFolder, start } from './processes.ts';
@@ -51,6 +52,12 @@ export async function train(args: string[], threads: number, command = COMMAND):
     command,
   );
   return { ...ran, store, summary: JSON.parse(readFileSync(ran.output, 'utf8')) };
+}
+
+/** The lines that `predict` writes for a file. A patient whom it refuses has an empty risk. */
+export async function predictions(file: string, { summary }: Trained): Promise<Record<'risk' | 'flagged', string>[]> {
+  const { output } = await strokecast(['predict', file, '--model', summary.paths.model], [0, 2]);
+  return Papa.parse<Record<string, string>>(readFileSync(output, 'utf8'), { header: true, skipEmptyLines: true }).data;
 }
 
 /** The last run, with the median time and the highest memory of all. */

@@ -1,13 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import Papa from 'papaparse';
 import { auc } from '../../shared/core/metrics.ts';
 import { mean, sum } from '../../shared/core/numbers.ts';
 import type { Target } from '../../shared/core/target.ts';
 import { targetOf } from '../../shared/outcome/target-of.ts';
 import { cohortCsv, loadCohort, type Source, type Split, splitCohort } from '../data/cohorts.ts';
 import { trainOnSplit, writeScratch } from '../data/held-out.ts';
-import { strokecast } from '../harness/command.ts';
+import { predictions } from '../harness/command.ts';
 import { fixed, type Row, verdict } from '../harness/markdown.ts';
 import { progress } from '../harness/processes.ts';
 import { type Options, SPLITS, splitCount } from '../harness/suite.ts';
@@ -20,10 +18,8 @@ type Scores = Record<'auc' | 'brier', number[]>;
 
 /** A patient whom `predict` refuses gets the training event rate, so that every side is scored on the same rows. */
 async function ourRisks(split: Split, { keep }: Source): Promise<{ risks: number[]; refused: number }> {
-  const { summary } = await trainOnSplit(split, keep, availableParallelism());
-  const file = writeScratch('test.csv', cohortCsv(split.test));
-  const { output } = await strokecast(['predict', file, '--model', summary.paths.model], [0, 2]);
-  const { data } = Papa.parse<{ risk: string }>(readFileSync(output, 'utf8'), { header: true, skipEmptyLines: true });
+  const trained = await trainOnSplit(split, keep, availableParallelism());
+  const data = await predictions(writeScratch('test.csv', cohortCsv(split.test)), trained);
   if (data.length !== split.test.outcome.length) throw new Error('predict did not write one line for each patient.');
   const rate = mean(split.train.outcome);
   return {

@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import Papa from 'papaparse';
 import { argumentsOf, chosenSources, type Source } from '../data/cohorts.ts';
-import { strokecast, train } from '../harness/command.ts';
+import { predictions, train } from '../harness/command.ts';
 import { atMost, measured, type Row, section } from '../harness/markdown.ts';
 import { progress } from '../harness/processes.ts';
 import type { Suite } from '../harness/suite.ts';
@@ -12,9 +10,8 @@ const SEEDS = [1, 2, 3];
 /** The rows of a table that its own model flags. */
 async function flaggedRows(source: Source, seed: number): Promise<Set<number>> {
   progress(`${source.name}, seed ${seed}`);
-  const { summary } = await train([...argumentsOf(source), '--seed', String(seed)], availableParallelism());
-  const { output } = await strokecast(['predict', source.file, '--model', summary.paths.model], [0, 2]);
-  const { data } = Papa.parse<{ flagged: string }>(readFileSync(output, 'utf8'), { header: true });
+  const trained = await train([...argumentsOf(source), '--seed', String(seed)], availableParallelism());
+  const data = await predictions(source.file, trained);
   return new Set(data.keys().filter((row) => data[row].flagged === 'true'));
 }
 
